@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/carom/base.h version_line REGEX "define CAROM_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(carom VERSION ${version} LANGUAGES C
+        DESCRIPTION "Continuous collision for games and simulations, in 2D and 3D")
+
+option(CAROM_BUILD_TOOLS "Build libcarom_io and the carom command" ${PROJECT_IS_TOP_LEVEL})
+option(CAROM_BUILD_TESTS "Build the tests and examples" OFF)
+option(CAROM_BUILD_BENCH "Build the benchmark" OFF)
+option(CAROM_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    endif()
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/settings.cmake)
+
+add_subdirectory(src)
+if(CAROM_BUILD_TOOLS)
+    add_subdirectory(io)
+    add_subdirectory(cli)
+endif()
+if(CAROM_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    add_subdirectory(examples)
+endif()
+if(CAROM_BUILD_BENCH)
+    add_subdirectory(bench)
+endif()

@@ -1,0 +1,11 @@
+/// All of Carom in 2D. `base.h` gives the conventions.
+#ifndef CAROM2_H
+#define CAROM2_H
+
+#include "2d/broad.h"
+#include "2d/geometry.h"
+#include "2d/level.h"
+#include "2d/sectors.h"
+#include "2d/world.h"
+
+#endif

@@ -1,0 +1,10 @@
+/// All of Carom in 3D. `base.h` gives the conventions.
+#ifndef CAROM3_H
+#define CAROM3_H
+
+#include "3d/broad.h"
+#include "3d/geometry.h"
+#include "3d/level.h"
+#include "3d/world.h"
+
+#endif

@@ -1,0 +1,28 @@
+// What shared code needs in order to be compiled for 2D.
+#pragma once
+
+#include "carom/carom2.h"
+
+#define DIM 2
+
+/// Gives a name of this dimension: public ones, and those that the linker sees.
+#define NAME(name) carom2_##name
+
+typedef carom2_vec vec;
+typedef carom2_bounds bounds;
+typedef struct {
+    double x, y;
+} dvec;
+
+static inline float vec_dot(vec a, vec b) { return a.x * b.x + a.y * b.y; }
+static inline double dvec_dot(dvec a, dvec b) { return a.x * b.x + a.y * b.y; }
+static inline double dvec_cross(dvec a, dvec b) { return a.x * b.y - a.y * b.x; }
+
+/// The squared area of the parallelogram on `a` and `b`.
+static inline double dvec_area_squared(dvec a, dvec b)
+{
+    double area = dvec_cross(a, b);
+    return area * area;
+}
+
+#include "base/vectors.h"

@@ -1,0 +1,37 @@
+// Hints and bit operations that each compiler spells differently.
+#pragma once
+
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define UNROLL _Pragma("GCC unroll 16")
+
+ALWAYS_INLINE void prefetch(const void *address) { __builtin_prefetch(address); }
+ALWAYS_INLINE uint32_t count_bits(uint32_t bits) { return (uint32_t)__builtin_popcount(bits); }
+
+/// `bits` is not zero.
+ALWAYS_INLINE uint32_t lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
+#else
+#define ALWAYS_INLINE static inline
+#define NEVER_INLINE
+#define UNLIKELY(condition) (condition)
+#define UNROLL
+
+static inline void prefetch(const void *address) { (void)address; }
+
+static inline uint32_t count_bits(uint32_t bits)
+{
+    uint32_t count = 0;
+    for (; bits != 0; bits &= bits - 1)
+        count++;
+    return count;
+}
+
+static inline uint32_t lowest_bit(uint32_t bits) { return count_bits(~bits & (bits - 1)); }
+#endif
+
+#define JOIN_AS_WRITTEN(a, b) a##b
+#define JOIN(a, b) JOIN_AS_WRITTEN(a, b)

@@ -1,0 +1,50 @@
+#include "carom/base.h"
+
+const char *carom_status_message(carom_status status)
+{
+    switch (status) {
+    case CAROM_OK:
+        return "no error";
+    case CAROM_ERROR_NULL:
+        return "a pointer that is needed is null";
+    case CAROM_ERROR_BAD_DEF:
+        return "a def has an unknown size or a setting out of range";
+    case CAROM_ERROR_NOT_FINITE:
+        return "a number is NaN or infinite";
+    case CAROM_ERROR_TOO_LARGE:
+        return "a number is greater than 1e15 in magnitude";
+    case CAROM_ERROR_TOO_MANY:
+        return "a count is past its limit";
+    case CAROM_ERROR_TOO_MANY_PAIRS:
+        return "more pairs overlap than the pair limit allows";
+    case CAROM_ERROR_BAD_RADIUS:
+        return "a radius is negative";
+    case CAROM_ERROR_BAD_MASS:
+        return "a mass is not between 1e-15 and 1e15";
+    case CAROM_ERROR_BAD_RESTITUTION:
+        return "a restitution is not between 0 and 1";
+    case CAROM_ERROR_BAD_DURATION:
+        return "a duration is neither 0 nor between 1e-9 and 1e6";
+    case CAROM_ERROR_BAD_BOUNDS:
+        return "a box's minimum is above its maximum";
+    case CAROM_ERROR_BAD_INDEX:
+        return "an index is out of range";
+    case CAROM_ERROR_STALE_ID:
+        return "an id names nothing, or something that was removed";
+    case CAROM_ERROR_STATIC_BODY:
+        return "a static body cannot have a velocity";
+    case CAROM_ERROR_NOT_CLOSED:
+        return "the level was not declared solid or hollow";
+    case CAROM_ERROR_NEEDS_LEVEL:
+        return "this method needs a world with a 2D level";
+    case CAROM_ERROR_OUT_OF_MEMORY:
+        return "out of memory";
+    case CAROM_ERROR_FILE:
+        return "a file cannot be read";
+    case CAROM_ERROR_FORMAT:
+        return "a file is not in the expected format";
+    }
+    return "unknown status";
+}
+
+const char *carom_version(void) { return CAROM_VERSION; }

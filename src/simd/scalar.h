@@ -1,0 +1,52 @@
+// One lane, in plain C: the fallback, and the definition of each operation. No address need be
+// aligned. Arithmetic is IEEE in every instruction set, so each lane gets the same bits.
+#pragma once
+
+#include "base/compiler.h"
+#include "base/scalar.h"
+
+enum { LANES = 1 };
+
+typedef float lanes;
+typedef uint32_t int_lanes;
+typedef uint32_t lane_mask;
+
+ALWAYS_INLINE lanes lanes_splat(float x) { return x; }
+ALWAYS_INLINE lanes lanes_load(const float *from) { return *from; }
+ALWAYS_INLINE void lanes_store(float *to, lanes a) { *to = a; }
+ALWAYS_INLINE lanes lanes_add(lanes a, lanes b) { return a + b; }
+ALWAYS_INLINE lanes lanes_subtract(lanes a, lanes b) { return a - b; }
+ALWAYS_INLINE lanes lanes_multiply(lanes a, lanes b) { return a * b; }
+ALWAYS_INLINE lanes lanes_divide(lanes a, lanes b) { return a / b; }
+ALWAYS_INLINE lanes lanes_sqrt(lanes a) { return sqrtf(a); }
+ALWAYS_INLINE lanes lanes_abs(lanes a) { return fabsf(a); }
+
+/// These give `b` if `a` is NaN.
+ALWAYS_INLINE lanes lanes_min(lanes a, lanes b) { return min_float(a, b); }
+ALWAYS_INLINE lanes lanes_max(lanes a, lanes b) { return max_float(a, b); }
+
+/// The least of the lanes, none of which is NaN.
+ALWAYS_INLINE float lanes_least(lanes a) { return a; }
+
+/// Comparisons with NaN are false.
+ALWAYS_INLINE lane_mask lanes_less(lanes a, lanes b) { return a < b; }
+ALWAYS_INLINE lane_mask lanes_less_equal(lanes a, lanes b) { return a <= b; }
+
+ALWAYS_INLINE lanes lanes_select(lane_mask m, lanes yes, lanes no) { return m ? yes : no; }
+
+/// Reads four floats from each lane's address: `out[k]` holds every lane's kth.
+ALWAYS_INLINE void lanes_load_quads(const float *const from[LANES], size_t offset, lanes out[4])
+{
+    memcpy(out, from[0] + offset, 4 * sizeof(float));
+}
+
+ALWAYS_INLINE lane_mask mask_and(lane_mask a, lane_mask b) { return a & b; }
+ALWAYS_INLINE lane_mask mask_or(lane_mask a, lane_mask b) { return a | b; }
+
+/// Bit k is set if lane k is.
+ALWAYS_INLINE uint32_t mask_bits(lane_mask m) { return m; }
+
+ALWAYS_INLINE int_lanes ints_splat(uint32_t x) { return x; }
+ALWAYS_INLINE int_lanes ints_load(const uint32_t *from) { return *from; }
+ALWAYS_INLINE void ints_store(uint32_t *to, int_lanes a) { *to = a; }
+ALWAYS_INLINE lane_mask ints_equal(int_lanes a, int_lanes b) { return a == b; }
