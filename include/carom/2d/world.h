@@ -129,7 +129,7 @@ CAROM_API carom_status carom2_world_get_departures(const carom2_world *world,
 /// The statistics belong to `world`. Null for a null `world`.
 CAROM_API const carom_world_stats *carom2_world_get_stats(const carom2_world *world);
 
-/// A hash of all that decides the world's future, its level aside. It is the same on every
+/// A hash of the world's state, without its level or any user data. It is the same on every
 /// platform, instruction set and broad phase. 0 for a null `world`.
 CAROM_API uint64_t carom2_world_hash(const carom2_world *world);
 

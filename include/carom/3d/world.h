@@ -131,7 +131,7 @@ CAROM_API carom_status carom3_world_get_departures(const carom3_world *world,
 /// The statistics belong to `world`. Null for a null `world`.
 CAROM_API const carom_world_stats *carom3_world_get_stats(const carom3_world *world);
 
-/// A hash of all that decides the world's future, its level aside. It is the same on every
+/// A hash of the world's state, without its level or any user data. It is the same on every
 /// platform, instruction set and broad phase. 0 for a null `world`.
 CAROM_API uint64_t carom3_world_hash(const carom3_world *world);
 

@@ -1,0 +1,55 @@
+// The records that a world keeps for each body.
+#pragma once
+
+#include "dim.h"
+
+/// A straight stretch of a body's path. Between steps `origin` is the body's position and `start`
+/// is 0. Kernels read a leg as eight floats.
+typedef struct {
+    _Alignas(32) vec origin;
+    vec velocity;
+    float start; ///< When the body was at `origin`, counted from the start of the substep.
+    float reach; ///< The radius of a ball that holds the body, its contact margin and all rounding.
+} leg;
+
+typedef enum { SHAPE_BALL, SHAPE_KINDS } shape_kind;
+
+/// What a step does not change.
+typedef struct {
+    carom_body id;
+    float radius;
+    float inverse_mass; ///< 0 for a body that nothing pushes.
+    float restitution;
+    carom_filter filter;
+    shape_kind shape;
+} body;
+
+/// A body's progress through one substep, and one cache that outlasts it.
+typedef struct {
+    vec anchor;
+    float clearance;    ///< Nothing static is nearer than this to `anchor`.
+    float sweep_radius; ///< What the present leg sweeps against static things.
+    float end;          ///< Of the present leg, if it is near anything static.
+    uint32_t stamp;     ///< Rises with each leg, so that events foreseen for earlier ones go stale.
+    uint32_t spent;     ///< Of the impact budget.
+    uint16_t pieces;    ///< Into which the present leg has been cut so far.
+    uint8_t stalls;     ///< Static impacts in a row with no motion between them.
+    bool settled;       ///< The contact solver has moved or loaded it.
+} track;
+
+ALWAYS_INLINE dvec leg_position(const leg *l, double time)
+{
+    return dvec_add_scaled(widen(l->origin), widen(l->velocity), time - l->start);
+}
+
+ALWAYS_INLINE bool bodies_can_meet(const body *a, const body *b)
+{
+    return (a->filter.category & b->filter.mask) != 0 && (b->filter.category & a->filter.mask) != 0;
+}
+
+/// A bound on how far rounding to float can move a point that is within `extent` of `centre`.
+/// Every gap that the step keeps is a few of these.
+ALWAYS_INLINE float grain_at(vec centre, float extent)
+{
+    return FLT_EPSILON * (vec_magnitude(centre) + extent) + FLT_MIN;
+}

@@ -1,0 +1,199 @@
+// Filing and searching. index_tuning.c chooses the tiers.
+#include "world/body_index.h"
+
+// Cell numbers are shifted to be positive, so that truncating rounds down.
+static const double middle_cell = 0x1p30;
+
+bool index_reserve(heap *h, body_index *index, size_t count)
+{
+    // Tuning gives no tier more buckets than it has bodies, and chained buckets are full.
+    size_t buckets = count + count / BUCKET_SIZE + MAX_TIERS;
+    return array_reserve(h, &index->homes, count) && array_reserve(h, &index->buckets, buckets);
+}
+
+void index_release(heap *h, body_index *index)
+{
+    array_release(h, &index->homes);
+    array_release(h, &index->buckets);
+}
+
+ALWAYS_INLINE uint32_t cell_of(const tier *t, double coordinate)
+{
+    double cell = coordinate * t->inverse_cell + middle_cell;
+    return (uint32_t)min_double(max_double(cell, 0), 2 * middle_cell);
+}
+
+/// A row of cells is a run of buckets. Steps by irrational parts of the table keep rows apart.
+ALWAYS_INLINE uint32_t row_start(const tier *t, uint32_t y, uint32_t z)
+{
+    uint32_t turn = y * 0x9E3779B9u + z * 0x6A09E667u;
+    return (uint32_t)((uint64_t)turn * (t->bucket_mask + 1) >> 32);
+}
+
+static void link_member(body_index *index, bucket *first, uint32_t member)
+{
+    if (first->count == BUCKET_SIZE) {
+        uint32_t spare = index->free_bucket;
+        if (spare != 0)
+            index->free_bucket = index->buckets.items[spare].next;
+        else
+            spare = (uint32_t)index->buckets.count++;
+        index->buckets.items[spare] = *first;
+        *first = (bucket){.next = spare & 0x1FFFFFFF};
+    }
+    first->members[first->count++] = member;
+}
+
+static uint32_t *find_member(body_index *index, uint32_t member)
+{
+    bucket *buckets = index->buckets.items;
+    for (bucket *b = &buckets[index->homes.items[member].bucket];; b = &buckets[b->next])
+        for (uint32_t k = 0; k < b->count; k++)
+            if (b->members[k] == member)
+                return &b->members[k];
+}
+
+static void unfile(body_index *index, uint32_t member)
+{
+    const home *old = &index->homes.items[member];
+    bucket *first = &index->buckets.items[old->bucket];
+    uint32_t *entry = find_member(index, member);
+    *entry = first->members[--first->count];
+    if (first->count == 0 && first->next != 0) {
+        uint32_t emptied = first->next;
+        *first = index->buckets.items[emptied];
+        index->buckets.items[emptied].next = index->free_bucket & 0x1FFFFFFF;
+        index->free_bucket = emptied;
+    }
+    index->tiers[old->tier].population--;
+}
+
+static home home_in_tier(const body_index *index, uint32_t number, bounds box)
+{
+    const tier *t = &index->tiers[number];
+    home h = {.tier = number};
+    uint32_t cell[3] = {0};
+    FOR_EACH_AXIS (k) {
+        cell[k] = cell_of(t, ((double)AXES(box.min)[k] + AXES(box.max)[k]) / 2);
+        double edge = (cell[k] - middle_cell) * t->cell;
+        AXES(h.box.min)[k] = (float)(edge - t->overhang);
+        AXES(h.box.max)[k] = (float)(edge + t->cell + t->overhang);
+    }
+    h.bucket = t->first_bucket + ((row_start(t, cell[1], cell[2]) + cell[0]) & t->bucket_mask);
+    return h;
+}
+
+static void file(body_index *index, uint32_t member, bounds box, float reach)
+{
+    uint32_t number = 0, last = index->tier_count - 1;
+    while (number < last && reach > index->tiers[number].largest_reach)
+        number++;
+    home h = home_in_tier(index, number, box);
+    while (number < last && !bounds_contain(h.box, box))
+        h = home_in_tier(index, ++number, box);
+
+    tier *t = &index->tiers[number];
+    t->extent = bounds_union(t->extent, h.box);
+    t->population++;
+    if (number == last)
+        h.box = bounds_empty(); // So that its next update looks for a better tier.
+    index->homes.items[member] = h;
+    link_member(index, &index->buckets.items[h.bucket], member);
+}
+
+void index_append(body_index *index, const leg *legs, size_t count)
+{
+    const leg *added = &legs[count - 1];
+    index->homes.count = count;
+    file(index, (uint32_t)count - 1, bounds_at_origin(added), added->reach);
+}
+
+void index_remove(body_index *index, uint32_t member)
+{
+    unfile(index, member);
+    index->refiled++;
+    uint32_t last = (uint32_t)--index->homes.count;
+    if (member != last) {
+        *find_member(index, last) = member;
+        index->homes.items[member] = index->homes.items[last];
+    }
+}
+
+void index_refile(body_index *index, uint32_t member, bounds box, float reach)
+{
+    unfile(index, member);
+    file(index, member, box, reach);
+    index->refiled++;
+}
+
+void index_renumber(body_index *index, uint32_t *order)
+{
+    bucket *buckets = index->buckets.items;
+    uint32_t numbered = 0;
+    for (uint32_t first = 0; first <= index->tiers[index->tier_count - 1].first_bucket; first++) {
+        uint32_t link = first;
+        do {
+            bucket *b = &buckets[link];
+            for (uint32_t k = 0; k < b->count; k++) {
+                order[numbered] = b->members[k];
+                b->members[k] = numbered++;
+            }
+            link = b->next;
+        } while (link != 0);
+    }
+}
+
+typedef struct {
+    uint32_t *found;
+    size_t count, capacity;
+} harvest;
+
+ALWAYS_INLINE void reap_chain(const bucket *buckets, uint32_t link, harvest *out)
+{
+    do {
+        const bucket *b = &buckets[link];
+        if (out->count + BUCKET_SIZE < out->capacity)
+            memcpy(out->found + out->count, b, sizeof *b);
+        out->count += b->count;
+        link = b->next;
+    } while (UNLIKELY(link != 0));
+}
+
+ALWAYS_INLINE void search_tier(const bucket *buckets, const tier *t, bounds box, harvest *out)
+{
+    // Homes were rounded to float, so they may stick out a little past the overhang.
+    double pad = t->overhang * (1 + 0x1p-20);
+    uint32_t low[3] = {0}, high[3] = {0};
+    double cells = 1;
+    FOR_EACH_AXIS (k) {
+        double from = max_float(AXES(box.min)[k], AXES(t->extent.min)[k]);
+        double to = min_float(AXES(box.max)[k], AXES(t->extent.max)[k]);
+        low[k] = cell_of(t, from - pad - 0x1p-22 * fabs(from));
+        high[k] = cell_of(t, to + pad + 0x1p-22 * fabs(to));
+        cells *= high[k] - low[k] + 1;
+    }
+    if (cells > t->bucket_mask) {
+        for (uint32_t k = 0; k <= t->bucket_mask; k++)
+            reap_chain(buckets, t->first_bucket + k, out);
+        return;
+    }
+    for (uint32_t z = low[2]; z <= high[2]; z++)
+        for (uint32_t y = low[1]; y <= high[1]; y++)
+            for (uint32_t x = low[0], row = row_start(t, y, z); x <= high[0]; x++)
+                reap_chain(buckets, t->first_bucket + ((row + x) & t->bucket_mask), out);
+}
+
+size_t index_search(const body_index *index, bounds box, uint32_t *found, size_t capacity)
+{
+    harvest out = {.capacity = capacity};
+    out.found = found;
+    for (const tier *t = index->tiers; t < index->tiers + index->tier_count; t++) {
+        if (t->population == 0)
+            continue;
+        if (t->bucket_mask == 0)
+            reap_chain(index->buckets.items, t->first_bucket, &out);
+        else if (bounds_overlap(t->extent, box))
+            search_tier(index->buckets.items, t, box, &out);
+    }
+    return out.count;
+}

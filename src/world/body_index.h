@@ -1,0 +1,101 @@
+// Finds the bodies near a box, in a world with no bounds and bodies of any mix of sizes.
+//
+// Bodies of about one size share a tier, which is a loose grid hashed into a table of buckets. A
+// body's home is its cell grown by the tier's overhang, and the body is refiled only when its box
+// leaves that. The index is a cache: how it is tuned changes which extra bodies a search returns,
+// and never a result.
+#pragma once
+
+#include "base/array.h"
+#include "world/body.h"
+
+enum { BUCKET_SIZE = 7, MAX_TIERS = 16 };
+
+/// Only the first bucket of a chain may be partly filled.
+typedef struct {
+    uint32_t members[BUCKET_SIZE];
+    uint32_t count : 3;
+    uint32_t next : 29; ///< 0 ends the chain.
+} bucket;
+
+/// A tier with an infinite overhang is a plain list.
+typedef struct {
+    float largest_reach; ///< Of the bodies that belong here.
+    float overhang;
+    double cell, inverse_cell;
+    uint32_t first_bucket, bucket_mask;
+    uint32_t population;
+    bounds extent; ///< Holds every member's home.
+} tier;
+
+typedef struct {
+    bounds box;
+    uint32_t bucket;
+    uint32_t tier;
+} home;
+
+typedef struct {
+    tier tiers[MAX_TIERS]; ///< By rising size. The last is a list of whatever fits no other.
+    uint32_t tier_count;
+    float crowd_stride; ///< The longest move that suits the fullest tier.
+    ARRAY(home) homes;  ///< One for each body.
+    ARRAY(bucket) buckets;
+    uint32_t free_bucket;
+    size_t tuned_for; ///< The number of bodies at the last tuning.
+    size_t refiled;   ///< Since then.
+} body_index;
+
+#define index_reserve NAME(index_reserve)
+/// Makes room for `count` bodies. No other function here allocates.
+bool index_reserve(heap *h, body_index *index, size_t count);
+
+#define index_release NAME(index_release)
+void index_release(heap *h, body_index *index);
+
+#define index_tune NAME(index_tune)
+/// Fits the tiers to the sizes and spacing of the bodies, and files them all afresh.
+void index_tune(body_index *index, const leg *legs, size_t count);
+
+#define index_needs_tuning NAME(index_needs_tuning)
+bool index_needs_tuning(const body_index *index);
+
+#define index_append NAME(index_append)
+/// Files the last of `count` bodies.
+void index_append(body_index *index, const leg *legs, size_t count);
+
+#define index_remove NAME(index_remove)
+/// Takes a body out, and gives its number to the last body.
+void index_remove(body_index *index, uint32_t member);
+
+#define index_refile NAME(index_refile)
+void index_refile(body_index *index, uint32_t member, bounds box, float reach);
+
+#define index_renumber NAME(index_renumber)
+/// Numbers the bodies so that neighbours are near each other in memory; `order` gets the old number
+/// of each. The caller must put `homes` in that order.
+void index_renumber(body_index *index, uint32_t *order);
+
+#define index_search NAME(index_search)
+/// Lists every body whose box overlaps `box`, among others, and some perhaps twice. Returns the
+/// length of the list, which is whole only if BUCKET_SIZE less than `capacity`.
+size_t index_search(const body_index *index, bounds box, uint32_t *found, size_t capacity);
+
+/// Says that a body is now somewhere within `box`.
+ALWAYS_INLINE void index_update(body_index *index, uint32_t member, bounds box, float reach)
+{
+    if (UNLIKELY(!bounds_contain(index->homes.items[member].box, box)))
+        index_refile(index, member, box, reach);
+}
+
+/// How far a body can move with a box that fits its tier and is cheap to search for.
+ALWAYS_INLINE float index_stride(const body_index *index, uint32_t member, float reach)
+{
+    float overhang = index->tiers[index->homes.items[member].tier].overhang;
+    float room = max_float(1.95f * (overhang - reach), reach / 4);
+    return min_float(room, max_float(index->crowd_stride, reach));
+}
+
+ALWAYS_INLINE bounds bounds_at_origin(const leg *l)
+{
+    return bounds_grow((bounds){l->origin, l->origin}, l->reach);
+}

@@ -1,0 +1,41 @@
+// Bodies of one kind, packed into parallel arrays, with the index that finds them.
+// A body's number is its place in the arrays. It changes at any time, and decides no result.
+#pragma once
+
+#include "world/body_index.h"
+
+typedef struct {
+    ARRAY(leg) legs;
+    ARRAY(body) bodies;
+    ARRAY(track) tracks;
+    body_index index;
+} body_set;
+
+typedef ARRAY(char) byte_array;
+
+ALWAYS_INLINE uint32_t set_count(const body_set *set) { return (uint32_t)set->legs.count; }
+
+#define set_reserve NAME(set_reserve)
+bool set_reserve(heap *h, body_set *set, size_t count);
+
+#define set_release NAME(set_release)
+void set_release(heap *h, body_set *set);
+
+#define set_append NAME(set_append)
+/// There must be room. Returns the body's number.
+uint32_t set_append(body_set *set, body b, vec position, vec velocity);
+
+#define set_remove NAME(set_remove)
+/// Gives `number` to the last body.
+void set_remove(body_set *set, uint32_t number);
+
+#define set_teleport NAME(set_teleport)
+void set_teleport(body_set *set, uint32_t number, vec position);
+
+#define set_tidy NAME(set_tidy)
+/// Tunes the index and stores neighbours together. Without the memory for that, changes nothing.
+bool set_tidy(heap *h, body_set *set, index_array *order, byte_array *spare);
+
+#define set_search NAME(set_search)
+/// As `index_search`, into an array that it grows, leaving MAX_LANES to spare.
+bool set_search(heap *h, const body_set *set, bounds box, index_array *found);

@@ -1,0 +1,290 @@
+// Finds the contacts of a substep, puts them in an order that depends only on ids, and applies the
+// solver's answer to the bodies.
+#include "base/sort.h"
+#include "world/shape_pairs.h"
+#include "world/step.h"
+
+// Marks a static contact's second body until members are numbered.
+static const uint32_t no_body = UINT32_MAX;
+
+// An overlap deeper than this part of the radius is pushed out by moving the bodies, at no more
+// than that in a substep. A shallower one between resting bodies is the soft solver's.
+static const float gentle_push = 0.25f;
+
+static void add_contact(world *w, contact c)
+{
+    contact_workspace *all = &w->contacts;
+    if (!allocated(w, array_push(&w->heap, &all->found, c)))
+        return;
+    uint32_t both[] = {c.a, c.b};
+    for (int k = 0; k < (c.b == no_body ? 1 : 2); k++)
+        if (all->ranks.items[both[k]] == 0 &&
+            allocated(w, array_push(&w->heap, &all->numbers, both[k])))
+            all->ranks.items[both[k]] = 1;
+}
+
+static void find_static_contacts(world *w, uint32_t number)
+{
+    const body *b = &w->moving.bodies.items[number];
+    float grain = measure_leg(w, &w->moving.legs.items[number], b->radius).grain;
+    float stand_off = b->radius + gap_in_grains * grain;
+    find_supports(w, number, stand_off + contact_margin(w, b) + gap_in_grains * grain);
+    for (size_t k = 0; k < w->nearby.supports.count; k++) {
+        const support *s = &w->nearby.supports.items[k];
+        add_contact(w, (contact){.a = number,
+                                 .b = no_body,
+                                 .normal = narrow(s->normal),
+                                 .gap = (float)(s->distance - stand_off),
+                                 .slack = gap_in_grains * grain,
+                                 .push_speed = resting_speed(w, b->radius),
+                                 .holds = min_float(b->restitution, s->restitution) < 1,
+                                 .other = s->key});
+    }
+}
+
+static void find_pair_contact(world *w, carom_pair pair)
+{
+    const body *bodies = w->moving.bodies.items;
+    const leg *legs = w->moving.legs.items;
+    bool in_order = bodies[pair.a].id < bodies[pair.b].id;
+    uint32_t i = in_order ? pair.a : pair.b, j = in_order ? pair.b : pair.a;
+    const body *a = &bodies[i], *b = &bodies[j];
+
+    manifold touch = pair_touch(a, b, dvec_between(legs[i].origin, legs[j].origin));
+    bool inelastic = a->restitution < 1 || b->restitution < 1;
+    float rounding = overlap_in_grains * grain_at(legs[i].origin, a->radius + b->radius);
+    float margin = inelastic ? contact_margin(w, a) + contact_margin(w, b) : -rounding;
+    if (touch.gap >= margin || !bodies_can_meet(a, b))
+        return;
+    add_contact(w, (contact){.a = i,
+                             .b = j,
+                             .normal = narrow(touch.normal),
+                             .gap = (float)touch.gap,
+                             .slack = rounding / 2,
+                             .push_speed = resting_speed(w, min_float(a->radius, b->radius)),
+                             .holds = inelastic,
+                             .other = b->id});
+}
+
+static void find_contacts(world *w)
+{
+    contact_workspace *all = &w->contacts;
+    all->found.count = all->numbers.count = 0;
+    size_t count = set_count(&w->moving);
+    if (count > all->ranks.count) {
+        if (!allocated(w, array_reserve(&w->heap, &all->ranks, count)))
+            return;
+        memset(all->ranks.items + all->ranks.count, 0,
+               (count - all->ranks.count) * sizeof(uint32_t));
+        all->ranks.count = count;
+    }
+    for (size_t k = 0; k < w->nearby.leaning.count; k++)
+        find_static_contacts(w, w->nearby.leaning.items[k]);
+    for (size_t k = 0; k < w->near_pairs.count; k++)
+        find_pair_contact(w, w->near_pairs.items[k]);
+}
+
+static bool enrol_members(world *w)
+{
+    contact_workspace *all = &w->contacts;
+    all->members.count = 0;
+    if (!sort_by_id(w, &all->numbers) ||
+        !array_reserve(&w->heap, &all->members, all->numbers.count + 1))
+        return false;
+    all->members.items[all->members.count++] = (member){.inverse_mass = 0};
+    for (size_t k = 0; k < all->numbers.count; k++) {
+        uint32_t number = all->numbers.items[k];
+        const body *b = &w->moving.bodies.items[number];
+        all->ranks.items[number] = (uint32_t)all->members.count;
+        all->members.items[all->members.count++] =
+            (member){.velocity = w->moving.legs.items[number].velocity,
+                     .inverse_mass = b->inverse_mass,
+                     .push_limit = gentle_push * b->radius};
+    }
+    return true;
+}
+
+/// Sorts by the first member, then the second. A body's static contacts stay nearest first.
+static bool order_contacts(world *w)
+{
+    contact_workspace *all = &w->contacts;
+    size_t count = all->found.count;
+    word_array *words = &w->queue.order, *spare = &w->queue.spare;
+    all->list.count = 0;
+    if (count > UINT32_MAX || !array_reserve(&w->heap, &all->list, count) ||
+        !array_reserve(&w->heap, words, count) || !array_reserve(&w->heap, spare, count))
+        return false;
+    for (uint32_t k = 0; k < count; k++) {
+        contact *c = &all->found.items[k];
+        c->a = all->ranks.items[c->a];
+        c->b = c->b == no_body ? 0 : all->ranks.items[c->b];
+        words->items[k] = sort_word(c->b, k);
+    }
+    sort_by_high_half(words->items, spare->items, count);
+    for (size_t k = 0; k < count; k++) {
+        uint32_t place = (uint32_t)words->items[k];
+        words->items[k] = sort_word(all->found.items[place].a, place);
+    }
+    sort_by_high_half(words->items, spare->items, count);
+    for (size_t k = 0; k < count; k++)
+        all->list.items[all->list.count++] = all->found.items[(uint32_t)words->items[k]];
+    return true;
+}
+
+static const body *member_body(const world *w, uint32_t rank)
+{
+    return &w->moving.bodies.items[w->contacts.numbers.items[rank - 1]];
+}
+
+/// Contacts are asked for in order, so `*next` only moves forwards through the warm starts.
+static float last_force(const world *w, const contact *c, size_t *next)
+{
+    const warm_start *list = w->warm_starts.items;
+    size_t count = w->warm_starts.count;
+    carom_body a = member_body(w, c->a)->id;
+    while (*next < count &&
+           (list[*next].a < a || (list[*next].a == a && c->b != 0 &&
+                                  (list[*next].is_static || list[*next].other < c->other))))
+        ++*next;
+    for (size_t k = *next; k < count && list[k].a == a; k++) {
+        if (list[k].other == c->other)
+            return list[k].force;
+        if (!list[k].is_static)
+            break;
+    }
+    return 0;
+}
+
+/// Bodies on one point part in a direction drawn from how many contacts each has had so far, which
+/// unlike their ids owes nothing to bodies elsewhere.
+static vec way_apart(const member *a, const member *b)
+{
+    uint64_t bits = scramble(sort_word(a->degree + 1, b->degree));
+    dvec way;
+    FOR_EACH_AXIS (k)
+        DAXES(way)[k] = (double)(bits >> (16 * k) & 0xFFFF) - 32767.5;
+    return narrow(dvec_scale(way, 1 / dvec_length(way)));
+}
+
+/// Decides which contacts hold. A fast approach that bears no load yet is left to be an impact.
+static void prepare_contacts(world *w)
+{
+    member *members = w->contacts.members.items;
+    size_t next_warm_start = 0;
+    for (size_t k = 0; k < w->contacts.list.count; k++) {
+        contact *c = &w->contacts.list.items[k];
+        member *a = &members[c->a], *b = &members[c->b];
+        if (vec_magnitude(c->normal) == 0)
+            c->normal = way_apart(a, b);
+        a->degree++;
+        b->degree++;
+        c->mass = 1 / (a->inverse_mass + b->inverse_mass);
+
+        // A speck inside something large must get out at the large thing's pace.
+        float radius = member_body(w, c->a)->radius;
+        float other_radius = c->b != 0 ? member_body(w, c->b)->radius : max_float(-c->gap, 0);
+        float limit = gentle_push * max_float(radius, other_radius);
+        a->push_limit = max_float(a->push_limit, limit);
+        b->push_limit = max_float(b->push_limit, limit);
+        if (!c->holds)
+            continue;
+
+        float force = last_force(w, c, &next_warm_start);
+        float closing = vec_dot(vec_subtract(b->velocity, a->velocity), c->normal);
+        float deep = gentle_push * (c->b != 0 ? min_float(radius, other_radius) : radius);
+        float slow = c->gap < -c->slack ? c->push_speed : resting_speed(w, 0);
+        c->holds = force > 0 || closing <= slow || c->gap < -2 * deep;
+        c->impulse = force * w->clock.duration / MINI_STEPS;
+        if (c->holds && c->b != 0)
+            c->slack += deep;
+    }
+}
+
+/// Moves a member's body by up to its limit. Returns how far it really went.
+static vec shift_member(world *w, uint32_t rank, vec move)
+{
+    uint32_t number = w->contacts.numbers.items[rank - 1];
+    float length = (float)dvec_length(widen(move));
+    float limit =
+        w->contacts.members.items[rank].push_limit + 2 * w->clock.fall_speed * w->clock.duration;
+    vec before = w->moving.legs.items[number].origin;
+    w->moving.tracks.items[number].settled = true;
+    shift_body(w, number, length > limit ? vec_scale(move, limit / length) : move);
+    return vec_subtract(w->moving.legs.items[number].origin, before);
+}
+
+static void apply_pushes(world *w)
+{
+    member *members = w->contacts.members.items;
+    for (uint32_t rank = 1; rank < w->contacts.members.count; rank++)
+        if (vec_magnitude(members[rank].shift) > 0)
+            members[rank].shift = shift_member(w, rank, members[rank].shift);
+    for (size_t k = 0; k < w->contacts.list.count; k++) {
+        contact *c = &w->contacts.list.items[k];
+        c->gap += vec_dot(vec_subtract(members[c->a].shift, members[c->b].shift), c->normal);
+    }
+}
+
+/// A leg is straight, so each loaded body starts where its final velocity leads to the place that
+/// the solver found for it.
+static void apply_velocities(world *w)
+{
+    for (uint32_t rank = 1; rank < w->contacts.members.count; rank++) {
+        const member *m = &w->contacts.members.items[rank];
+        if (!m->loaded)
+            continue;
+        w->moving.legs.items[w->contacts.numbers.items[rank - 1]].velocity = m->velocity;
+        shift_member(w, rank, vec_add_scaled(m->shift, m->velocity, -w->clock.duration));
+    }
+}
+
+static void keep_warm_starts(world *w)
+{
+    w->warm_starts.count = 0;
+    for (size_t k = 0; k < w->contacts.list.count; k++) {
+        const contact *c = &w->contacts.list.items[k];
+        if (c->impulse > 0)
+            w->warm_starts.items[w->warm_starts.count++] =
+                (warm_start){member_body(w, c->a)->id, c->other,
+                             c->impulse * MINI_STEPS / w->clock.duration, c->b == 0};
+    }
+}
+
+static void solve_contacts(world *w)
+{
+    contact_workspace *all = &w->contacts;
+    if (!allocated(w, enrol_members(w) && order_contacts(w) &&
+                          array_reserve(&w->heap, &w->warm_starts, all->list.count)))
+        return;
+    prepare_contacts(w);
+    if (push_overlaps_apart(all))
+        apply_pushes(w);
+    if (!allocated(w, solve_velocities(&w->heap, all, w->gravity, w->clock.duration)))
+        return;
+    apply_velocities(w);
+    keep_warm_starts(w);
+}
+
+void settle_contacts(world *w)
+{
+    contact_workspace *all = &w->contacts;
+    find_contacts(w);
+    w->stats.contacts += all->found.count;
+    if (w->failure == CAROM_OK && all->found.count > 0)
+        solve_contacts(w);
+    else if (w->failure == CAROM_OK)
+        w->warm_starts.count = 0;
+
+    size_t settled = 0;
+    for (size_t k = 0; k < all->numbers.count; k++) {
+        uint32_t number = all->numbers.items[k];
+        all->ranks.items[number] = 0;
+        all->numbers.items[settled] = number;
+        settled += w->moving.tracks.items[number].settled;
+    }
+    all->numbers.count = settled;
+    if (w->failure == CAROM_OK && settled > 0) {
+        replan_settled_legs(w, &all->numbers);
+        sift_candidates(w);
+    }
+}

@@ -1,0 +1,71 @@
+// Bodies that rest on each other or overlap. contacts.c finds and orders them; solver.c solves.
+#pragma once
+
+#include "base/array.h"
+#include "world/body.h"
+
+/// The force that a contact bore in the last substep, which the solver starts from. These are kept
+/// in order of `a`, and for each `a` its static contacts come first, then the rest by `other`.
+typedef struct {
+    carom_body a;
+    uint64_t other; ///< A body's id, or a surface's index.
+    float force;
+    bool is_static;
+} warm_start;
+
+typedef ARRAY(warm_start) warm_start_array;
+
+/// A body as the solver sees it. Member 0 stands for everything static.
+typedef struct {
+    vec velocity;
+    vec shift; ///< From where it began the substep.
+    float inverse_mass;
+    float push_limit;
+    uint32_t colours; ///< Those of its contacts, as bits.
+    uint32_t degree;  ///< How many contacts it has.
+    bool loaded;      ///< Some contact has pushed on its velocity.
+} member;
+
+typedef struct {
+    uint32_t a, b; ///< Numbers of moving bodies while contacts are found, and then members.
+    vec normal;    ///< Towards `a`.
+    float gap;
+    float mass;       ///< That a push along the normal meets.
+    float impulse;    ///< In one of the solver's mini-steps.
+    float push_speed; ///< The most that an overlap may add to the speed of parting.
+    float slack;      ///< An overlap up to this is not pushed out by moving the bodies.
+    bool holds;       ///< It acts on velocities. Otherwise it only pushes an overlap apart.
+    uint8_t colour;
+    uint64_t other; ///< As in `warm_start`.
+} contact;
+
+/// A contact that holds, reduced to what the solver's inner loops read.
+typedef struct {
+    uint32_t a, b;
+    vec normal;
+    float gap, mass, impulse, push_speed;
+    uint32_t source; ///< Its place among the contacts.
+} constraint;
+
+typedef struct {
+    ARRAY(contact) found, list;
+    ARRAY(constraint) constraints;
+    ARRAY(member) members;
+    index_array numbers; ///< Of the members after 0, which are in order of id.
+    index_array ranks;   ///< For each moving body, its member; 0 for none.
+} contact_workspace;
+
+enum { MINI_STEPS = 8 };
+
+#define settle_contacts NAME(settle_contacts)
+/// Gives bodies in contact the origins and velocities with which they rest or part gently.
+void settle_contacts(NAME(world) * w);
+
+#define push_overlaps_apart NAME(push_overlaps_apart)
+/// Sets each member's `shift` to a move that lessens its overlaps. Returns whether any is needed.
+bool push_overlaps_apart(contact_workspace *c);
+
+#define solve_velocities NAME(solve_velocities)
+/// Runs the members through a substep under gravity and the contacts that hold, giving each its
+/// final velocity and `shift`, and each contact its impulse.
+bool solve_velocities(heap *h, contact_workspace *c, vec gravity, float duration);

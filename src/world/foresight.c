@@ -1,0 +1,88 @@
+// Finds when pairs of moving bodies will meet, and schedules those impacts.
+#include "world/shape_pairs.h"
+#include "world/step.h"
+
+// Bodies that overlap by more than this part of their joint radius do not bounce: which side each
+// is on means little, and the contact solver is already pushing them apart.
+static const double deepest_bounce = 0.25;
+
+// A body's threshold for a bounce rises to its resting speed as it spends this much of its budget.
+// A lone slow impact then bounces exactly, while a cluster that is losing its energy goes quiet.
+static const float spent_at_rest = 64;
+
+static float restfulness(const track *t)
+{
+    return t->settled ? 1 : min_float((float)t->spent / spent_at_rest, 1);
+}
+
+/// Whether an approach is a bounce, as opposed to rounding or something for the contact solver.
+ALWAYS_INLINE bool is_impact(const world *w, uint32_t i, uint32_t j, approach meeting)
+{
+    const leg *legs = w->moving.legs.items;
+    const body *a = &w->moving.bodies.items[i], *b = &w->moving.bodies.items[j];
+    if (meeting.depth > deepest_bounce * ((double)a->radius + b->radius))
+        return false;
+    float least = 0x1p-20f * (vec_magnitude(legs[i].velocity) + vec_magnitude(legs[j].velocity));
+    bool inelastic = a->restitution < 1 || b->restitution < 1;
+    if (UNLIKELY(inelastic || meeting.depth > 0)) {
+        const track *tracks = w->moving.tracks.items;
+        float grain = grain_at(legs[i].origin, a->radius + b->radius);
+        float radius = min_float(a->radius, b->radius) + grain;
+        if (meeting.depth > overlap_in_grains * grain)
+            least += resting_speed(w, radius);
+        else if (inelastic)
+            least += resting_speed(
+                w, radius * max_float(restfulness(&tracks[i]), restfulness(&tracks[j])));
+    }
+    return meeting.closing_speed > least;
+}
+
+static void foresee_pair(world *w, uint32_t one, uint32_t other)
+{
+    const body *bodies = w->moving.bodies.items;
+    if (!bodies_can_meet(&bodies[one], &bodies[other]))
+        return;
+    bool in_order = bodies[one].id < bodies[other].id;
+    uint32_t i = in_order ? one : other, j = in_order ? other : one;
+
+    const leg *a = &w->moving.legs.items[i], *b = &w->moving.legs.items[j];
+    double since = max_float(a->start, b->start);
+    dvec offset = dvec_between(a->origin, b->origin);
+    offset = dvec_add_scaled(offset, widen(b->velocity), since - b->start);
+    offset = dvec_add_scaled(offset, widen(a->velocity), a->start - since);
+    approach meeting =
+        pair_foresee(&bodies[i], &bodies[j], offset, dvec_between(a->velocity, b->velocity));
+    if (since + meeting.delay >= w->clock.duration || !is_impact(w, i, j, meeting))
+        return;
+
+    // An impact in the past was found by an earlier piece too, and dropped.
+    float time = round_down(since + meeting.delay);
+    if (time >= w->clock.now)
+        schedule(w, time, EVENT_PAIR, i, j);
+}
+
+void sift_candidates(world *w)
+{
+    w->near_pairs.count = 0;
+    if (allocated(w, array_reserve(&w->heap, &w->near_pairs, w->candidate_count)))
+        w->near_pairs.count =
+            w->sift->pairs(w->moving.legs.items, w->candidates, w->candidate_count,
+                           w->clock.duration, w->near_pairs.items);
+}
+
+void foresee_near_pairs(world *w)
+{
+    for (size_t k = 0; k < w->near_pairs.count; k++)
+        foresee_pair(w, w->near_pairs.items[k].a, w->near_pairs.items[k].b);
+}
+
+void seek_bodies(world *w, uint32_t number, bounds box)
+{
+    index_array *found = &w->neighbours;
+    if (!allocated(w, set_search(&w->heap, &w->moving, box, found)))
+        return;
+    size_t count = w->sift->neighbours(w->moving.legs.items, number, found->items, found->count,
+                                       w->clock.duration);
+    for (size_t k = 0; k < count; k++)
+        foresee_pair(w, number, found->items[k]);
+}

@@ -1,0 +1,179 @@
+// Resolves a substep's events in time order. Each touches only its own one or two bodies.
+#include "world/shape_pairs.h"
+#include "world/step.h"
+
+// An impact after less than a sixteenth of a radius of flight costs this much of the budget, so
+// that a jam ends long before a fast body runs out.
+enum { STALL_COST = 16, STATIC_BUDGET_FACTOR = 4 };
+
+// A body that has bounced this often off static things without moving is wedged, and slides. An
+// elastic one gets enough bounces to come back out of a corner of three degrees.
+enum { ELASTIC_STALLS = 64, INELASTIC_STALLS = 3 };
+
+typedef NAME(impact) impact;
+
+static void report(world *w, impact i)
+{
+    w->stats.impacts++;
+    i.time = w->clock.elapsed + w->clock.now;
+    if (w->def.record_impacts)
+        allocated(w, array_push(&w->heap, &w->impacts, i));
+}
+
+/// Ends a body's leg at an impact, and charges its budget. Returns how far the leg went, roughly.
+ALWAYS_INLINE float arrive(world *w, uint32_t number, dvec place)
+{
+    leg *l = &w->moving.legs.items[number];
+    vec origin = narrow(place);
+    float moved = vec_magnitude(vec_subtract(origin, l->origin));
+    bool stalled = moved * STALL_COST <= w->moving.bodies.items[number].radius;
+    w->moving.tracks.items[number].spent += stalled ? STALL_COST : 1;
+    l->origin = origin;
+    l->start = w->clock.now;
+    return moved;
+}
+
+static void bounce_bodies(world *w, uint32_t i, uint32_t j)
+{
+    leg *la = &w->moving.legs.items[i], *lb = &w->moving.legs.items[j];
+    const body *a = &w->moving.bodies.items[i], *b = &w->moving.bodies.items[j];
+    arrive(w, i, leg_position(la, w->clock.now));
+    arrive(w, j, leg_position(lb, w->clock.now));
+    w->moving.tracks.items[i].stalls = w->moving.tracks.items[j].stalls = 0;
+
+    // The normal comes from the rounded positions, so that the new legs certainly part. That can
+    // turn a graze into a miss.
+    manifold touch = pair_touch(a, b, dvec_between(la->origin, lb->origin));
+    double closing = dvec_dot(dvec_between(la->velocity, lb->velocity), touch.normal);
+    if (closing > 0) {
+        double impulse = (1.0 + min_float(a->restitution, b->restitution)) * closing /
+                         ((double)a->inverse_mass + b->inverse_mass);
+        la->velocity =
+            narrow(dvec_add_scaled(widen(la->velocity), touch.normal, impulse * a->inverse_mass));
+        lb->velocity =
+            narrow(dvec_add_scaled(widen(lb->velocity), touch.normal, -impulse * b->inverse_mass));
+        report(w, (impact){.a = a->id,
+                           .b = b->id,
+                           .surface = CAROM_NO_INDEX,
+                           .point = narrow(dvec_add(widen(la->origin), manifold_middle(&touch))),
+                           .normal = narrow(touch.normal),
+                           .impulse = (float)impulse});
+    }
+    bounds box_a = start_leg(w, i), box_b = start_leg(w, j);
+    seek_bodies(w, i, box_a);
+    seek_bodies(w, j, box_b);
+}
+
+static void bounce_off_obstacle(world *w, uint32_t number, obstacle o)
+{
+    leg *l = &w->moving.legs.items[number];
+    const body *b = &w->moving.bodies.items[number];
+    track *t = &w->moving.tracks.items[number];
+    float grain = measure_leg(w, l, b->radius).grain;
+    dvec velocity = widen(l->velocity);
+
+    // The event's time was rounded down, which at great speed is far short of the obstacle.
+    double delay = obstacle_delay(w, o, l, t->sweep_radius);
+    dvec place = dvec_add_scaled(widen(l->origin), velocity, delay);
+    support s = obstacle_support(w, o, place);
+    bool stalled = arrive(w, number, place) <= overlap_in_grains * grain;
+    t->stalls = stalled ? (uint8_t)min_size(t->stalls + 1u, ELASTIC_STALLS) : 0;
+
+    double closing = -dvec_dot(velocity, s.normal);
+    float restitution = min_float(b->restitution, s.restitution);
+    if (restitution < 1 && closing < resting_speed(w, t->settled ? b->radius : 0))
+        restitution = 0;
+    // However dead the bounce, the rounded velocity must lead away.
+    double parting = max_double(restitution * closing, 0x1p-21 * vec_magnitude(l->velocity));
+    l->velocity = narrow(dvec_add_scaled(velocity, s.normal, closing + parting));
+    report(w, (impact){.a = b->id,
+                       .b = o.is_surface ? CAROM_NO_BODY : s.key,
+                       .surface = o.is_surface ? o.index : CAROM_NO_INDEX,
+                       .point = narrow(dvec_add_scaled(place, s.normal, -s.distance)),
+                       .normal = narrow(s.normal),
+                       .impulse = (float)((closing + parting) / b->inverse_mass)});
+
+    if (t->spent > STATIC_BUDGET_FACTOR * w->def.impact_budget)
+        stop_body(w, number);
+    else if (t->stalls >= (restitution < 1 ? INELASTIC_STALLS : ELASTIC_STALLS))
+        slide_out_of_wedge(w, number);
+    seek_bodies(w, number, start_leg(w, number));
+}
+
+static void continue_on_new_leg(world *w, uint32_t number)
+{
+    leg *l = &w->moving.legs.items[number];
+    l->origin = narrow(leg_position(l, w->clock.now));
+    l->start = w->clock.now;
+    seek_bodies(w, number, start_leg(w, number));
+}
+
+/// An impact can be found from both of its bodies, and `last_dropped` keeps it from counting twice.
+static void resolve_pair(world *w, event e, event *last_dropped)
+{
+    const track *tracks = w->moving.tracks.items;
+    if (tracks[e.body].spent < w->def.impact_budget &&
+        tracks[e.other].spent < w->def.impact_budget) {
+        bounce_bodies(w, e.body, e.other);
+        return;
+    }
+    w->stats.dropped_impacts += e.body != last_dropped->body || e.other != last_dropped->other ||
+                                e.stamp != last_dropped->stamp;
+    *last_dropped = e;
+}
+
+ALWAYS_INLINE bool is_stale(const world *w, event e)
+{
+    const track *tracks = w->moving.tracks.items;
+    return e.stamp != tracks[e.body].stamp + (e.kind == EVENT_PAIR ? tracks[e.other].stamp : 0);
+}
+
+ALWAYS_INLINE void prefetch_body(const body_set *set, uint32_t number)
+{
+    prefetch(&set->legs.items[number]);
+    prefetch(&set->bodies.items[number]);
+    prefetch(&set->tracks.items[number]);
+    prefetch(&set->index.homes.items[number]);
+}
+
+/// Events come in time order, and so from all over memory.
+ALWAYS_INLINE void prefetch_coming_events(const world *w)
+{
+    const event *far = queue_peek(&w->queue, 12), *near = queue_peek(&w->queue, 6);
+    if (far == NULL)
+        return;
+    prefetch(far);
+    prefetch_body(&w->moving, near->body);
+    prefetch_body(&w->moving, near->kind == EVENT_PAIR ? near->other : near->body);
+}
+
+void resolve_impacts_in_time_order(world *w)
+{
+    if (!allocated(w, queue_start(&w->heap, &w->queue)))
+        return;
+    event e, last_dropped = {0};
+    while (w->failure == CAROM_OK && queue_take(&w->queue, w->moving.bodies.items, &e)) {
+        prefetch_coming_events(w);
+        if (is_stale(w, e))
+            continue;
+        w->clock.now = e.time;
+        switch ((event_kind)e.kind) {
+        case EVENT_PAIR:
+            resolve_pair(w, e, &last_dropped);
+            break;
+        case EVENT_SURFACE:
+        case EVENT_STATIC_BODY:
+            bounce_off_obstacle(w, e.body, (obstacle){e.other, e.kind == EVENT_SURFACE});
+            break;
+        case EVENT_NEW_LEG:
+            continue_on_new_leg(w, e.body);
+            break;
+        case EVENT_SEEK_BODIES:
+            seek_bodies(w, e.body, next_piece(w, e.body));
+            break;
+        case EVENT_SEEK_OBSTACLES:
+            seek_obstacles(w, e.body);
+            break;
+        }
+    }
+}

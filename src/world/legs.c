@@ -1,0 +1,123 @@
+// Starts and finishes legs.
+//
+// A long leg is searched a piece at a time, since an impact will probably cut it short. Pieces
+// follow the body index's tuning, so they must not touch results, and they do not: a time of impact
+// is always worked out from the legs' own origins, whichever piece led to it.
+#include "world/step.h"
+
+// Pieces double in length each time a leg has had this many, so that no speed takes endless work.
+enum { PIECES_PER_DOUBLING = 128 };
+
+/// Past these, squares would overflow a float. Such a body departs at the end of the step.
+static bool has_run_away(const leg *l)
+{
+    return max_float(vec_magnitude(l->origin), vec_magnitude(l->velocity) / 4) >
+           CAROM_MAX_MAGNITUDE;
+}
+
+/// Looks for the first static thing in the way. Returns the body's speed.
+ALWAYS_INLINE double aim_leg(world *w, uint32_t number)
+{
+    leg *l = &w->moving.legs.items[number];
+    const body *b = &w->moving.bodies.items[number];
+    track *t = &w->moving.tracks.items[number];
+    t->stamp++;
+    t->pieces = 0;
+
+    leg_span span = measure_leg(w, l, b->radius);
+    float flight = (float)span.speed * w->clock.duration;
+    l->reach = b->radius + contact_margin(w, b) + 16 * span.grain + 0x1p-19f * flight;
+    if (UNLIKELY(!is_clear(t, l->origin, l->reach + span.travel)))
+        watch_for_obstacles(w, number);
+    if (UNLIKELY(span.end < w->clock.duration))
+        schedule(w, span.end, EVENT_NEW_LEG, number, 0);
+    return span.speed;
+}
+
+ALWAYS_INLINE bounds box_piece(world *w, uint32_t number, double speed, vec from)
+{
+    const leg *l = &w->moving.legs.items[number];
+    float now = w->clock.now, end = w->clock.duration;
+    double stride = index_stride(&w->moving.index, number, l->reach);
+    if (UNLIKELY(speed * (end - now) > stride)) {
+        uint16_t pieces = w->moving.tracks.items[number].pieces++;
+        for (int k = 0; k < pieces / PIECES_PER_DOUBLING; k++)
+            stride *= 2;
+        float cut = max_float((float)(now + stride / speed), next_float(now));
+        if (cut < end) {
+            end = cut;
+            schedule(w, end, EVENT_SEEK_BODIES, number, 0);
+        }
+    }
+    vec to = vec_add_scaled(l->origin, l->velocity, end - l->start);
+    bounds box = bounds_grow((bounds){vec_min(from, to), vec_max(from, to)}, l->reach);
+    index_update(&w->moving.index, number, box, l->reach);
+    return box;
+}
+
+ALWAYS_INLINE bounds begin_leg(world *w, uint32_t number)
+{
+    const leg *l = &w->moving.legs.items[number];
+    if (UNLIKELY(has_run_away(l)) && vec_magnitude(l->velocity) > 0)
+        stop_body(w, number);
+    double speed = aim_leg(w, number);
+    return box_piece(w, number, speed, l->origin);
+}
+
+bounds start_leg(world *w, uint32_t number) { return begin_leg(w, number); }
+
+bounds next_piece(world *w, uint32_t number)
+{
+    const leg *l = &w->moving.legs.items[number];
+    vec from = narrow(leg_position(l, w->clock.now));
+    return box_piece(w, number, dvec_length(widen(l->velocity)), from);
+}
+
+void plan_legs(world *w)
+{
+    uint32_t count = set_count(&w->moving);
+    w->nearby.leaning.count = 0;
+    if (!allocated(w, array_reserve(&w->heap, &w->boxes, (size_t)count + 1)))
+        return;
+    vec fall = vec_scale(w->gravity, w->clock.duration);
+    for (uint32_t number = 0; number < count; number++) {
+        leg *l = &w->moving.legs.items[number];
+        track *t = &w->moving.tracks.items[number];
+        l->velocity = vec_add(l->velocity, fall);
+        t->spent = t->stalls = t->settled = 0;
+        // The extra margin usually holds whatever leg the contact solver gives the body instead.
+        float margin = contact_margin(w, &w->moving.bodies.items[number]);
+        w->boxes.items[number] = bounds_grow(begin_leg(w, number), margin);
+    }
+}
+
+void replan_settled_legs(world *w, const index_array *settled)
+{
+    // Every leg must be in place before any is compared, so those that left the box that the broad
+    // phase saw wait in `order`.
+    w->order.count = 0;
+    for (size_t k = 0; k < settled->count; k++) {
+        uint32_t number = settled->items[k];
+        bounds box = start_leg(w, number);
+        if (!bounds_contain(w->boxes.items[number], box)) {
+            w->boxes.items[number] = box;
+            allocated(w, array_push(&w->heap, &w->order, number));
+        }
+    }
+    for (size_t k = 0; k < w->order.count; k++)
+        seek_bodies(w, w->order.items[k], w->boxes.items[w->order.items[k]]);
+    w->order.count = 0;
+}
+
+bool finish_legs(world *w, float time)
+{
+    bool any_departed = false;
+    leg *legs = w->moving.legs.items;
+    for (uint32_t number = 0, count = set_count(&w->moving); number < count; number++) {
+        leg *l = &legs[number];
+        l->origin = narrow(leg_position(l, time));
+        l->start = 0;
+        any_departed |= has_departed(w, l);
+    }
+    return !any_departed;
+}

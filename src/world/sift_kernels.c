@@ -1,0 +1,108 @@
+#include "world/sift.h"
+
+#include "simd/lanes.h"
+
+enum { ORIGIN = 0, VELOCITY = DIM, START = 2 * DIM, REACH, LEG_FLOATS = 8 };
+_Static_assert(sizeof(leg) == LEG_FLOATS * sizeof(float), "a leg is two quads");
+
+typedef struct {
+    lanes field[LEG_FLOATS];
+} leg_lanes;
+
+typedef struct {
+    lane_mask within_reach;
+    lane_mask maybe_closing;
+} encounter;
+
+/// Reads the legs numbered `numbers[0]`, `numbers[step]` and so on.
+ALWAYS_INLINE leg_lanes load_legs(const leg *legs, const uint32_t *numbers, size_t step)
+{
+    const float *from[LANES];
+    UNROLL
+    for (size_t k = 0; k < LANES; k++)
+        from[k] = (const float *)&legs[numbers[k * step]];
+    leg_lanes l;
+    lanes_load_quads(from, 0, l.field);
+    lanes_load_quads(from, 4, l.field + 4);
+    return l;
+}
+
+ALWAYS_INLINE leg_lanes splat_leg(const leg *one)
+{
+    leg_lanes l;
+    UNROLL
+    for (int k = 0; k <= REACH; k++)
+        l.field[k] = lanes_splat(((const float *)one)[k]);
+    return l;
+}
+
+ALWAYS_INLINE lanes dot(const lanes *a, const lanes *b)
+{
+    lanes sum = lanes_multiply(a[0], b[0]);
+    UNROLL
+    for (int k = 1; k < DIM; k++)
+        sum = lanes_add(sum, lanes_multiply(a[k], b[k]));
+    return sum;
+}
+
+ALWAYS_INLINE encounter meet(const lanes *a, const lanes *b, lanes end)
+{
+    lanes now = lanes_max(a[START], b[START]);
+    lanes a_age = lanes_subtract(now, a[START]), b_age = lanes_subtract(now, b[START]);
+    lanes offset[DIM], drift[DIM];
+    FOR_EACH_AXIS (k) {
+        lanes moved = lanes_subtract(lanes_multiply(a[VELOCITY + k], a_age),
+                                     lanes_multiply(b[VELOCITY + k], b_age));
+        offset[k] = lanes_add(lanes_subtract(a[ORIGIN + k], b[ORIGIN + k]), moved);
+        drift[k] = lanes_subtract(b[VELOCITY + k], a[VELOCITY + k]);
+    }
+    lanes closing = dot(offset, drift), drift_squared = dot(drift, drift);
+    lanes nearest_at = lanes_max(lanes_divide(closing, drift_squared), lanes_splat(0));
+    nearest_at = lanes_min(nearest_at, lanes_subtract(end, now));
+    FOR_EACH_AXIS (k)
+        offset[k] = lanes_subtract(offset[k], lanes_multiply(drift[k], nearest_at));
+
+    // Rounding is under an eighth of a reach, which bounds how wrong the sign of `closing` can be.
+    lanes reach = lanes_add(a[REACH], b[REACH]), reach_squared = lanes_multiply(reach, reach);
+    lanes doubt =
+        lanes_multiply(lanes_multiply(reach_squared, drift_squared), lanes_splat(-0x1p-6f));
+    return (encounter){lanes_less_equal(dot(offset, offset), reach_squared),
+                       lanes_less_equal(doubt, lanes_multiply(closing, lanes_abs(closing)))};
+}
+
+static size_t sift_pairs(const leg *legs, const carom_pair *pairs, size_t count, float end,
+                         carom_pair *kept)
+{
+    size_t kept_count = 0;
+    carom_pair tail[LANES] = {{0}};
+    for (size_t i = 0; i < count; i += LANES) {
+        const carom_pair *batch = pairs + i;
+        if (UNLIKELY(count - i < LANES))
+            batch = memcpy(tail, batch, (count - i) * sizeof *batch);
+        leg_lanes a = load_legs(legs, &batch->a, 2), b = load_legs(legs, &batch->b, 2);
+        encounter e = meet(a.field, b.field, lanes_splat(end));
+        for (uint32_t bits = mask_bits(e.within_reach) & lanes_first(count - i); bits != 0;
+             bits &= bits - 1)
+            kept[kept_count++] = batch[lowest_bit(bits)];
+    }
+    return kept_count;
+}
+
+static size_t sift_neighbours(const leg *legs, uint32_t self, uint32_t *others, size_t count,
+                              float end)
+{
+    ints_store(others + count, ints_splat(self));
+    leg_lanes own = splat_leg(&legs[self]);
+    size_t kept_count = 0;
+    for (size_t i = 0; i < count; i += LANES) {
+        leg_lanes other = load_legs(legs, others + i, 1);
+        encounter e = meet(own.field, other.field, lanes_splat(end));
+        uint32_t bits = mask_bits(mask_and(e.within_reach, e.maybe_closing));
+        bits &= ~mask_bits(ints_equal(ints_load(others + i), ints_splat(self)));
+        for (; bits != 0; bits &= bits - 1)
+            others[kept_count++] = others[i + lowest_bit(bits)];
+    }
+    return kept_count;
+}
+
+const sift_kernels KERNELS(sift_kernels) = {sift_pairs, sift_neighbours};

@@ -1,0 +1,96 @@
+// The step: event-driven flight between impacts, after Lubachevsky's billiards, with a soft solver
+// for the contacts that would otherwise take endless impacts to settle.
+#include "world/step.h"
+
+#include "base/clock.h"
+
+static void tidy_set(world *w, body_set *set)
+{
+    if (!index_needs_tuning(&set->index) ||
+        !allocated(w, set_tidy(&w->heap, set, &w->order, &w->spare)))
+        return;
+    for (uint32_t number = 0; number < set_count(set); number++)
+        w->slots.items[slot_of(set->bodies.items[number].id)].number = number;
+}
+
+static void refresh_caches(world *w)
+{
+    tidy_set(w, &w->moving);
+    tidy_set(w, &w->fixed);
+    if (w->clearances_stale)
+        for (uint32_t number = 0; number < set_count(&w->moving); number++)
+            w->moving.tracks.items[number].clearance = 0;
+    w->clearances_stale = false;
+}
+
+static void find_candidate_pairs(world *w)
+{
+    w->failure = NAME(broad_find_pairs)(w->broad, w->boxes.items, set_count(&w->moving),
+                                        &w->candidates, &w->candidate_count);
+    if (w->failure != CAROM_OK)
+        return;
+    double sorting = NAME(broad_get_stats)(w->broad)->sort_seconds;
+    w->stats.sort_seconds += sorting;
+    w->stats.sweep_seconds -= sorting;
+    w->stats.candidates += w->candidate_count;
+}
+
+/// Runs one phase, unless an earlier one failed, and charges its time to `seconds`.
+static void run(world *w, void (*phase)(world *), double *mark, double *seconds)
+{
+    if (w->failure != CAROM_OK)
+        return;
+    phase(w);
+    clock_lap(mark, seconds);
+}
+
+/// Returns whether every body ends within the world's bounds.
+static bool substep(world *w, double *mark)
+{
+    carom_world_stats *stats = &w->stats;
+    queue_clear(&w->queue);
+    run(w, refresh_caches, mark, &stats->sort_seconds);
+    run(w, plan_legs, mark, &stats->move_seconds);
+    run(w, find_candidate_pairs, mark, &stats->sweep_seconds);
+    run(w, sift_candidates, mark, &stats->resolve_seconds);
+    run(w, settle_contacts, mark, &stats->resolve_seconds);
+    run(w, foresee_near_pairs, mark, &stats->resolve_seconds);
+    run(w, resolve_impacts_in_time_order, mark, &stats->resolve_seconds);
+
+    // All that comes before `now` has been resolved, so that is a safe place for a failure to stop.
+    bool all_inside = finish_legs(w, w->failure == CAROM_OK ? w->clock.duration : w->clock.now);
+    clock_lap(mark, &stats->move_seconds);
+    return all_inside;
+}
+
+static carom_status check_duration(const world *w, float duration)
+{
+    if (!isfinite(duration))
+        return CAROM_ERROR_NOT_FINITE;
+    if (duration != 0 && (duration < CAROM_MIN_DURATION || duration > CAROM_MAX_DURATION))
+        return CAROM_ERROR_BAD_DURATION;
+    return check_vec(vec_scale(w->gravity, duration));
+}
+
+carom_status NAME(world_step)(world *w, float duration)
+{
+    if (w == NULL)
+        return CAROM_ERROR_NULL;
+    TRY(check_duration(w, duration));
+    w->stats = (carom_world_stats){0};
+    w->impacts.count = w->departures.count = 0;
+    w->failure = CAROM_OK;
+
+    float part = duration / (float)w->def.substeps;
+    float fall_speed = (float)(dvec_length(widen(w->gravity)) * part);
+    double mark = clock_seconds();
+    bool all_inside = false;
+    for (uint32_t k = 0; k < w->def.substeps && part > 0 && w->failure == CAROM_OK; k++) {
+        w->clock = (substep_clock){part, (float)k * part, 0, fall_speed};
+        all_inside = substep(w, &mark);
+    }
+    if (!all_inside)
+        run(w, remove_departed_bodies, &mark, &w->stats.move_seconds);
+    count_holdings(w);
+    return w->failure;
+}

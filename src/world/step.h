@@ -1,0 +1,116 @@
+// The phases of a substep, and the measures that they share.
+#pragma once
+
+#include "world/world.h"
+
+// A body that cannot bounce fully is at rest on another once they close by less than this part of
+// its radius in a substep, over what gravity explains. A higher value quiets piles sooner, and lets
+// them overlap more.
+static const float resting_closure = 0.02f;
+
+// Overlaps shallower than this many grains are rounding, and are left alone.
+static const float overlap_in_grains = 8;
+
+ALWAYS_INLINE float resting_speed(const world *w, float radius)
+{
+    return resting_closure * radius / w->clock.duration + 2 * w->clock.fall_speed;
+}
+
+/// How far beyond its surface a body has contacts.
+ALWAYS_INLINE float contact_margin(const world *w, const body *b)
+{
+    float margin = resting_closure * b->radius + 2 * w->clock.fall_speed * w->clock.duration;
+    return b->restitution < 1 ? margin : 0;
+}
+
+/// The extent of the leg that a body has just started.
+typedef struct {
+    double speed;
+    float end;    ///< The end of the substep, unless rounding calls for a new leg before.
+    float travel; ///< Until then.
+    float grain;  ///< Anywhere along it.
+} leg_span;
+
+ALWAYS_INLINE leg_span measure_leg(const world *w, const leg *l, float radius)
+{
+    leg_span span = {.speed = dvec_length(widen(l->velocity)), .end = w->clock.duration};
+    double travel = span.speed * ((double)span.end - l->start);
+
+    // The gap kept from walls is in grains, which grow with distance from the origin. Ending a leg
+    // before its grain has trebled keeps that gap both safe at its end and small at its start.
+    double longest = 2 * (vec_magnitude(l->origin) + radius) + 0x1p-12 * span.speed * span.end;
+    if (UNLIKELY(travel > longest)) {
+        span.end = max_float(round_down(l->start + longest / span.speed), next_float(l->start));
+        travel = span.speed * ((double)span.end - l->start);
+    }
+    span.travel = (float)travel;
+    span.grain = grain_at(l->origin, radius + span.travel);
+    return span;
+}
+
+/// Adds an event to the queue, for the legs that its bodies are on now.
+ALWAYS_INLINE void schedule(world *w, float time, event_kind kind, uint32_t number, uint32_t other)
+{
+    const track *tracks = w->moving.tracks.items;
+    uint32_t stamp = tracks[number].stamp + (kind == EVENT_PAIR ? tracks[other].stamp : 0);
+    event e = {time, number, other & 0x1FFFFFFF, kind & 7, stamp};
+    allocated(w, queue_add(&w->heap, &w->queue, w->moving.bodies.items, e));
+}
+
+ALWAYS_INLINE void stop_body(world *w, uint32_t number)
+{
+    w->moving.legs.items[number].velocity = vec_splat(0);
+    w->stats.stopped_bodies++;
+}
+
+// legs.c
+
+#define plan_legs NAME(plan_legs)
+/// Applies gravity, starts each moving body's first leg and boxes its first piece.
+void plan_legs(world *w);
+
+#define replan_settled_legs NAME(replan_settled_legs)
+/// Starts the first legs of the bodies that the contact solver changed again.
+void replan_settled_legs(world *w, const index_array *settled);
+
+#define start_leg NAME(start_leg)
+/// Starts a leg from a body's present origin and velocity, which makes its events stale.
+/// Returns the box of its first piece, for `seek_bodies`.
+bounds start_leg(world *w, uint32_t number);
+
+#define next_piece NAME(next_piece)
+/// Boxes the piece of a body's leg that begins now, and files the body there.
+bounds next_piece(world *w, uint32_t number);
+
+#define finish_legs NAME(finish_legs)
+/// Moves every body to where it is at `time`. Returns whether all are within the world's bounds.
+bool finish_legs(world *w, float time);
+
+// foresight.c
+
+#define sift_candidates NAME(sift_candidates)
+/// Narrows the broad phase's pairs down to `near_pairs`.
+void sift_candidates(world *w);
+
+#define foresee_near_pairs NAME(foresee_near_pairs)
+void foresee_near_pairs(world *w);
+
+#define seek_bodies NAME(seek_bodies)
+/// Schedules a body's impacts with the moving bodies that are filed near `box`.
+void seek_bodies(world *w, uint32_t number, bounds box);
+
+// impacts.c
+
+#define resolve_impacts_in_time_order NAME(resolve_impacts_in_time_order)
+void resolve_impacts_in_time_order(world *w);
+
+// departures.c
+
+#define remove_departed_bodies NAME(remove_departed_bodies)
+void remove_departed_bodies(world *w);
+
+ALWAYS_INLINE bool has_departed(const world *w, const leg *l)
+{
+    bool inside = bounds_contain(w->bounds, (bounds){l->origin, l->origin});
+    return !inside | (vec_magnitude(l->velocity) > CAROM_MAX_MAGNITUDE);
+}

@@ -1,0 +1,131 @@
+// Making and destroying a world, its settings, and its reports.
+#include "world/world.h"
+
+static carom_status check_world_def(const carom_world_def *def)
+{
+    bool in_range = def->substeps >= 1 && def->substeps <= CAROM_MAX_SUBSTEPS &&
+                    def->impact_budget >= 1 && def->impact_budget <= CAROM_MAX_IMPACT_BUDGET;
+    return in_range ? CAROM_OK : CAROM_ERROR_BAD_DEF;
+}
+
+static bounds everywhere(void)
+{
+    return (bounds){vec_splat(-CAROM_MAX_MAGNITUDE), vec_splat(CAROM_MAX_MAGNITUDE)};
+}
+
+static carom_status create_broad(world *w)
+{
+    carom_broad_def def = carom_broad_def_default();
+    def.method = w->def.broad;
+    def.simd = w->def.simd;
+    def.threads = w->def.threads;
+    def.allocator = w->def.allocator;
+    def.max_pairs = w->def.max_pairs;
+    return NAME(broad_create)(&def, &w->broad);
+}
+
+carom_status NAME(world_create)(const carom_world_def *given, const level *l, world **out)
+{
+    if (out == NULL)
+        return CAROM_ERROR_NULL;
+    carom_world_def def = carom_world_def_default();
+    TRY(read_def(&def, sizeof def, given));
+    TRY(check_world_def(&def));
+    heap h;
+    TRY(heap_init(&h, def.allocator));
+    world *w = heap_allocate(&h, 1, sizeof *w);
+    if (w == NULL)
+        return CAROM_ERROR_OUT_OF_MEMORY;
+    *w = (world){.heap = h,
+                 .def = def,
+                 .level = l,
+                 .surfaces = l != NULL ? level_surfaces(l) : NULL,
+                 .bounds = everywhere(),
+                 .free_slot = CAROM_NO_INDEX,
+                 .sift = pick_sift_kernels(def.simd)};
+    carom_status status = create_broad(w);
+    if (status != CAROM_OK) {
+        NAME(world_destroy)(w);
+        return status;
+    }
+    count_holdings(w);
+    *out = w;
+    return CAROM_OK;
+}
+
+void NAME(world_destroy)(world *w)
+{
+    if (w == NULL)
+        return;
+    heap *h = &w->heap;
+    array_release(h, &w->slots);
+    set_release(h, &w->moving);
+    set_release(h, &w->fixed);
+    array_release(h, &w->warm_starts);
+    array_release(h, &w->impacts);
+    array_release(h, &w->departures);
+    NAME(broad_destroy)(w->broad);
+    array_release(h, &w->boxes);
+    array_release(h, &w->near_pairs);
+    array_release(h, &w->neighbours);
+    queue_release(h, &w->queue);
+    array_release(h, &w->nearby.found);
+    array_release(h, &w->nearby.obstacles);
+    array_release(h, &w->nearby.supports);
+    array_release(h, &w->nearby.leaning);
+    array_release(h, &w->contacts.found);
+    array_release(h, &w->contacts.list);
+    array_release(h, &w->contacts.constraints);
+    array_release(h, &w->contacts.members);
+    array_release(h, &w->contacts.numbers);
+    array_release(h, &w->contacts.ranks);
+    array_release(h, &w->order);
+    array_release(h, &w->spare);
+    heap_release(h, w);
+}
+
+carom_status NAME(world_set_gravity)(world *w, vec gravity)
+{
+    if (w == NULL)
+        return CAROM_ERROR_NULL;
+    TRY(check_vec(gravity));
+    w->gravity = gravity;
+    return CAROM_OK;
+}
+
+carom_status NAME(world_set_bounds)(world *w, const bounds *given)
+{
+    if (w == NULL)
+        return CAROM_ERROR_NULL;
+    bounds all = everywhere(), wanted = given != NULL ? *given : all;
+    TRY(check_bounds(wanted));
+    w->bounds = (bounds){vec_max(wanted.min, all.min), vec_min(wanted.max, all.max)};
+    return CAROM_OK;
+}
+
+carom_status NAME(world_get_impacts)(const world *w, const NAME(impact) * *impacts, size_t *count)
+{
+    if (w == NULL || impacts == NULL || count == NULL)
+        return CAROM_ERROR_NULL;
+    *impacts = w->impacts.items;
+    *count = w->impacts.count;
+    return CAROM_OK;
+}
+
+carom_status NAME(world_get_departures)(const world *w, const NAME(departure) * *departures,
+                                        size_t *count)
+{
+    if (w == NULL || departures == NULL || count == NULL)
+        return CAROM_ERROR_NULL;
+    *departures = w->departures.items;
+    *count = w->departures.count;
+    return CAROM_OK;
+}
+
+void count_holdings(world *w)
+{
+    w->stats.bodies = (size_t)set_count(&w->moving) + set_count(&w->fixed);
+    w->stats.bytes = w->heap.bytes + NAME(broad_get_stats)(w->broad)->bytes;
+}
+
+const carom_world_stats *NAME(world_get_stats)(const world *w) { return w ? &w->stats : NULL; }
