@@ -60,22 +60,19 @@ static const pair_rules shape_pairs[SHAPE_KINDS][SHAPE_KINDS] = {
     [SHAPE_BALL][SHAPE_BALL] = {balls_touch, balls_foresee},
 };
 
-// Crowds are mostly balls, which skip the table so that their rules are inlined.
-ALWAYS_INLINE bool both_balls(const body *a, const body *b)
-{
-    return a->shape == SHAPE_BALL && b->shape == SHAPE_BALL;
-}
+// Crowds are mostly balls, whose rules are called by name so that they are inlined.
 
 ALWAYS_INLINE manifold pair_touch(const body *a, const body *b, dvec offset)
 {
-    return both_balls(a, b) ? balls_touch(a, b, offset)
-                            : shape_pairs[a->shape][b->shape].touch(a, b, offset);
+    const pair_rules *rules = &shape_pairs[a->shape][b->shape];
+    return rules->touch == balls_touch ? balls_touch(a, b, offset) : rules->touch(a, b, offset);
 }
 
 ALWAYS_INLINE approach pair_foresee(const body *a, const body *b, dvec offset, dvec velocity)
 {
-    return both_balls(a, b) ? balls_foresee(a, b, offset, velocity)
-                            : shape_pairs[a->shape][b->shape].foresee(a, b, offset, velocity);
+    const pair_rules *rules = &shape_pairs[a->shape][b->shape];
+    return rules->foresee == balls_foresee ? balls_foresee(a, b, offset, velocity)
+                                           : rules->foresee(a, b, offset, velocity);
 }
 
 ALWAYS_INLINE dvec manifold_middle(const manifold *m)

@@ -1,0 +1,172 @@
+// What must not change one bit of a result.
+#include "story.h"
+
+enum { STEPS = 50 };
+
+typedef enum { KEEP_CACHES, COPY_ONCE, COPY_EVERY_STEP, ADD_BYSTANDERS } twist;
+
+typedef struct {
+    uint64_t state, bodies, impacts; ///< Hashes, over all the steps.
+    uint64_t impact_count, contact_count, dropped_count, departure_count;
+} outcome;
+
+static void absorb(uint64_t *hash, vec v)
+{
+    for (int k = 0; k < DIM; k++)
+        *hash = scramble(*hash + float_bits(AXES(v)[k]));
+}
+
+static void observe(const test_world *w, const carom_body *ids, size_t count, outcome *seen)
+{
+    seen->state = scramble(seen->state + NAME(world_hash)(w));
+    for (size_t i = 0; i < count; i++) {
+        body_def def = NAME(body_def_default)();
+        if (NAME(world_get_body)(w, ids[i], &def) == CAROM_OK) {
+            absorb(&seen->bodies, def.position);
+            absorb(&seen->bodies, def.velocity);
+        }
+    }
+    const impact *impacts;
+    const NAME(departure) * departures;
+    assert_ok(NAME(world_get_impacts)(w, &impacts, &count));
+    for (size_t k = 0; k < count; k++) {
+        absorb(&seen->impacts, impacts[k].point);
+        absorb(&seen->impacts, xy(impacts[k].time, impacts[k].impulse));
+    }
+    assert_ok(NAME(world_get_departures)(w, &departures, &count));
+    const carom_world_stats *stats = NAME(world_get_stats)(w);
+    seen->departure_count += count;
+    seen->impact_count += stats->impacts;
+    seen->contact_count += stats->contacts;
+    seen->dropped_count += stats->dropped_impacts;
+}
+
+/// They meet nothing, but they take ids and slots, and change how the caches are tuned.
+static void add_bystanders(test_world *w, rng *random, int count)
+{
+    for (int k = 0; k < count; k++) {
+        body_def def = story_body(random);
+        def.filter = (carom_filter){0, 0};
+        def.radius = random_between(random, 0, 5);
+        def.velocity = xy(0, 0);
+        def.position.y += 20;
+        assert_ok(NAME(world_add_body)(w, &def, NULL));
+    }
+}
+
+static outcome play(carom_world_def def, twist how)
+{
+    room r = slanted_room(1, 0, def.simd);
+    def.impact_budget = 200;
+    test_world *w;
+    assert_ok(NAME(world_create)(&def, r.level, &w));
+    story_settings(w);
+    rng random = {11}, other = {12};
+    body_def defs[STORY_BODIES];
+    carom_body ids[STORY_BODIES + STEPS];
+    story_cast(defs, &random);
+    add_bystanders(w, &other, how == ADD_BYSTANDERS ? 500 : 0);
+    assert_ok(NAME(world_add_bodies)(w, defs, STORY_BODIES, ids));
+
+    outcome seen = {0};
+    for (size_t step = 0; step < STEPS; step++) {
+        if (how == COPY_EVERY_STEP || (how == COPY_ONCE && step == STEPS / 2)) {
+            test_world *copy;
+            assert_ok(NAME(world_copy)(w, &copy));
+            assert_true(NAME(world_hash)(copy) == NAME(world_hash)(w));
+            assert_ok(NAME(world_step)(w, 1)); // The original's future is its own.
+            NAME(world_destroy)(w);
+            w = copy;
+        }
+        assert_ok(NAME(world_step)(w, 1.0f / 64));
+        observe(w, ids, STORY_BODIES + step, &seen);
+        body_def added = story_turn(w, ids, STORY_BODIES + step, &random);
+        add_bystanders(w, &other, how == ADD_BYSTANDERS);
+        assert_ok(NAME(world_add_body)(w, &added, &ids[STORY_BODIES + step]));
+    }
+    NAME(world_destroy)(w);
+    NAME(level_destroy)(r.level);
+    return seen;
+}
+
+static outcome usual;
+
+static int play_the_usual_way(void **state)
+{
+    (void)state;
+    usual = play(carom_world_def_default(), KEEP_CACHES);
+    return 0;
+}
+
+static void assert_usual(outcome seen) { assert_memory_equal(&seen, &usual, sizeof seen); }
+
+TEST(the_story_uses_every_part_of_the_step)
+{
+    assert_true(usual.impact_count > 1000 && usual.contact_count > 1000);
+    assert_true(usual.dropped_count > 0 && usual.departure_count > 0);
+}
+
+TEST(every_instruction_set_gives_the_same_bits)
+{
+    carom_world_def def = carom_world_def_default();
+    FOR_EACH_SIMD (simd) {
+        def.simd = simd;
+        assert_usual(play(def, KEEP_CACHES));
+    }
+}
+
+TEST(every_broad_phase_gives_the_same_bits)
+{
+    carom_world_def def = carom_world_def_default();
+    def.broad = CAROM_BROAD_BRUTE;
+    assert_usual(play(def, KEEP_CACHES));
+}
+
+TEST(threads_give_the_same_bits)
+{
+    carom_world_def def = carom_world_def_default();
+    def.threads.count = 3;
+    assert_usual(play(def, KEEP_CACHES));
+}
+
+TEST(a_copy_goes_on_as_its_original_would)
+{
+    assert_usual(play(carom_world_def_default(), COPY_ONCE));
+}
+
+// A copy is built from the state alone, so this throws every cache away before every step.
+TEST(caches_change_no_bit) { assert_usual(play(carom_world_def_default(), COPY_EVERY_STEP)); }
+
+TEST(a_body_that_meets_nothing_changes_no_other)
+{
+    outcome seen = play(carom_world_def_default(), ADD_BYSTANDERS);
+    assert_true(seen.bodies == usual.bodies && seen.impacts == usual.impacts);
+    assert_true(seen.state != usual.state);
+}
+
+TEST(the_hash_notices_one_bit_of_one_body)
+{
+    crowd *c = crowd_create(NULL, NULL);
+    crowd_add(c, ball(xy(1, 2), xy(3, 4), 1));
+    uint64_t before = NAME(world_hash)(c->world);
+    assert_ok(NAME(world_set_velocity)(c->world, c->ids[0], xy(3, next_float(4))));
+    assert_true(NAME(world_hash)(c->world) != before);
+    assert_ok(NAME(world_set_velocity)(c->world, c->ids[0], xy(3, 4)));
+    assert_true(NAME(world_hash)(c->world) == before);
+    crowd_destroy(c);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_story_uses_every_part_of_the_step),
+        cmocka_unit_test(every_instruction_set_gives_the_same_bits),
+        cmocka_unit_test(every_broad_phase_gives_the_same_bits),
+        cmocka_unit_test(threads_give_the_same_bits),
+        cmocka_unit_test(a_copy_goes_on_as_its_original_would),
+        cmocka_unit_test(caches_change_no_bit),
+        cmocka_unit_test(a_body_that_meets_nothing_changes_no_other),
+        cmocka_unit_test(the_hash_notices_one_bit_of_one_body),
+    };
+    return cmocka_run_group_tests(tests, play_the_usual_way, NULL);
+}

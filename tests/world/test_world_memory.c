@@ -1,0 +1,119 @@
+// A world when memory or the pair limit runs out.
+#include "story.h"
+#include "support/failing_allocator.h"
+
+enum { STEPS = 4 };
+
+/// Repeats a call that may fail once for want of memory, which must then have changed nothing.
+#define assert_ok_or_harmless(w, log, call)                                                        \
+    do {                                                                                           \
+        uint64_t before = NAME(world_hash)(w);                                                     \
+        carom_status status = (call);                                                              \
+        if (status != CAROM_OK) {                                                                  \
+            assert_int_equal(status, CAROM_ERROR_OUT_OF_MEMORY);                                   \
+            assert_true(allocation_failed(log) && NAME(world_hash)(w) == before);                  \
+            assert_ok(call);                                                                       \
+        }                                                                                          \
+    } while (0)
+
+static void assert_inside(const test_world *w, const room *r, const carom_body *ids)
+{
+    for (size_t i = 0; i < STORY_BODIES; i++) {
+        body_def def = NAME(body_def_default)();
+        if (NAME(world_get_body)(w, ids[i], &def) == CAROM_OK && (def.filter.mask & 1))
+            assert_true(room_clearance(r, def.position) > 0);
+    }
+}
+
+static void play(const room *r, allocation_log *log)
+{
+    carom_world_def def = carom_world_def_default();
+    def.allocator = logged_allocator(log);
+    def.impact_budget = 100;
+    test_world *w = NULL, *copy = NULL;
+    assert_ok_or_harmless(NULL, log, NAME(world_create)(&def, r->level, &w));
+    story_settings(w);
+    rng random = {11};
+    body_def defs[STORY_BODIES];
+    carom_body ids[STORY_BODIES];
+    story_cast(defs, &random);
+    defs[30] = ball(xy(29, 29), xy(500, 0), 1);
+    defs[30].filter.mask = 0;
+    assert_ok_or_harmless(w, log, NAME(world_add_bodies)(w, defs, 40, ids));
+    for (size_t i = 40; i < STORY_BODIES; i++)
+        assert_ok_or_harmless(w, log, NAME(world_add_body)(w, &defs[i], &ids[i]));
+
+    int failures = 0;
+    for (int step = 0; step < STEPS; step++) {
+        carom_status status = NAME(world_step)(w, 1.0f / 64);
+        failures += status != CAROM_OK;
+        assert_true(status == CAROM_OK ||
+                    (status == CAROM_ERROR_OUT_OF_MEMORY && allocation_failed(log)));
+        assert_inside(w, r, ids);
+    }
+    assert_in_range(failures, 0, 1);
+    assert_false(NAME(world_has_body)(w, ids[30]));
+    assert_int_equal(NAME(world_get_stats)(w)->bytes, log->live_bytes);
+    assert_ok_or_harmless(w, log, NAME(world_copy)(w, &copy));
+    NAME(world_destroy)(copy);
+    NAME(world_destroy)(w);
+    assert_int_equal(log->live_bytes, 0);
+}
+
+TEST(every_allocation_may_fail)
+{
+    room r = slanted_room(1, 0, CAROM_SIMD_AUTO);
+    allocation_log log = {0};
+    do {
+        log = (allocation_log){.fail_at = log.fail_at + 1};
+        play(&r, &log);
+    } while (allocation_failed(&log));
+    assert_true(log.calls > 50);
+    NAME(level_destroy)(r.level);
+}
+
+TEST(a_steady_crowd_steps_without_allocating)
+{
+    room r = DIM == 2 ? box_room(0, 0, 80, 80, 0) : box_room(0, 0, 20, 20, 10);
+    allocation_log log = {0};
+    carom_world_def def = carom_world_def_default();
+    def.allocator = logged_allocator(&log);
+    crowd *c = crowd_create(&def, r.level);
+    rng random = {2};
+    for (int i = 0; i < 1600; i++)
+        crowd_scatter(c, &r, &random,
+                      ball(xy(0, 0), vec_scale(random_direction(&random), 0.25f), 0.5f));
+    crowd_step(c, 300, 1);
+    size_t calls = log.calls;
+    crowd_step(c, 100, 1);
+    assert_int_equal(log.calls, calls);
+    crowd_destroy(c);
+    NAME(level_destroy)(r.level);
+}
+
+TEST(too_many_pairs_end_the_step_with_the_bodies_where_they_were)
+{
+    carom_world_def def = carom_world_def_default();
+    def.max_pairs = 10;
+    crowd *c = crowd_create(&def, NULL);
+    for (int i = 0; i < 6; i++)
+        crowd_add(c, ball(xy(1, 1), xy(i, 0), 1));
+    assert_int_equal(NAME(world_step)(c->world, 1), CAROM_ERROR_TOO_MANY_PAIRS);
+    crowd_step(c, 0, 0);
+    for (int i = 0; i < 6; i++)
+        assert_vec_near(c->defs[i].position, xy(1, 1), 0);
+    assert_ok(NAME(world_remove_body)(c->world, c->ids[--c->count]));
+    crowd_step(c, 1, 1);
+    assert_true(c->defs[4].position.x > 4);
+    crowd_destroy(c);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_allocation_may_fail),
+        cmocka_unit_test(a_steady_crowd_steps_without_allocating),
+        cmocka_unit_test(too_many_pairs_end_the_step_with_the_bodies_where_they_were),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
