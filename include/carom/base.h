@@ -66,7 +66,7 @@ CAROM_API const char *carom_status_message(carom_status status);
 CAROM_API const char *carom_version(void);
 
 /// Where an object gets its memory. All zeros means the C library's heap. An object calls these
-/// from one thread at a time, and needs no particular alignment.
+/// only on the thread that called it, and needs no particular alignment.
 typedef struct {
     void *(*allocate)(void *context, size_t size); ///< Returns null on failure.
     void (*release)(void *context, void *block, size_t size);

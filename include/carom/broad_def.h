@@ -4,6 +4,8 @@
 
 #include "base.h"
 
+#define CAROM_MAX_BOXES ((size_t)1 << 27)
+
 /// The indices of two boxes, with a < b.
 typedef struct {
     uint32_t a, b;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dim.h"
+#include "level/ball.h"
 
 typedef NAME(surface) surface;
 
@@ -45,38 +46,30 @@ static inline dvec surface_offset(const surface *s, dvec point)
                       dvec_cross(along, from_first) / dvec_dot(along, along));
 }
 
-/// When a point that is `offset` from a centre and outside `radius` comes within it; or infinity.
-static inline double time_to_enter_ball(dvec offset, dvec velocity, double radius)
+/// The weights of the wall's ends that give the point on it nearest to `point`.
+static inline vec surface_weights(const surface *s, dvec point)
 {
-    double closing = -dvec_dot(offset, velocity);
-    double room =
-        dvec_dot(velocity, velocity) * radius * radius - dvec_area_squared(offset, velocity);
-    if (closing <= 0 || room <= 0)
-        return INFINITY;
-    return max_double((dvec_dot(offset, offset) - radius * radius) / (closing + sqrt(room)), 0);
+    dvec along = dvec_between(s->corners[0], s->corners[1]);
+    double foot = dvec_dot(dvec_subtract(point, widen(s->corners[0])), along);
+    double share = foot > 0 ? min_double(foot / dvec_dot(along, along), 1) : 0;
+    return (vec){(float)(1 - share), (float)share};
 }
 
 /// When a moving ball first presses into the wall: 0 if it touches or overlaps it already and is
 /// closing, and infinity if it never does. Grazing is not pressing.
 static inline double surface_sweep_ball(const surface *s, dvec start, dvec velocity, double radius)
 {
-    // The distance to a convex thing is convex in time, so what is not closing now never will be.
-    dvec offset = surface_offset(s, start);
-    if (dvec_dot(offset, velocity) >= 0)
-        return INFINITY;
-    if (dvec_dot(offset, offset) <= radius * radius)
-        return 0;
-
     dvec along = dvec_between(s->corners[0], s->corners[1]);
     dvec from_first = dvec_subtract(start, widen(s->corners[0]));
-    double length_squared = dvec_dot(along, along);
+    double length_squared = dvec_dot(along, along), foot = dvec_dot(from_first, along);
     double height = dvec_cross(along, from_first), climb = dvec_cross(along, velocity);
     double gap = fabs(height) - radius * sqrt(length_squared);
-    double foot = dvec_dot(from_first, along);
-    if (gap >= 0 && length_squared > 0) {
+
+    // The ball meets the wall's line first. If that is past an end, only that end is left to hit.
+    if (gap > 0 || (foot > 0 && foot < length_squared)) {
         if (height * climb >= 0)
             return INFINITY;
-        double time = gap / fabs(climb);
+        double time = max_double(gap, 0) / fabs(climb);
         foot += time * dvec_dot(velocity, along);
         if (foot >= 0 && foot <= length_squared)
             return time;
@@ -84,3 +77,17 @@ static inline double surface_sweep_ball(const surface *s, dvec start, dvec veloc
     vec end = s->corners[2 * foot > length_squared];
     return time_to_enter_ball(dvec_subtract(start, widen(end)), velocity, radius);
 }
+
+/// A ray whose end is `start + move + extra` in exact arithmetic. The sum can name any float.
+typedef struct {
+    vec start, move, extra;
+} exact_ray;
+
+#define surface_cast_ray NAME(surface_cast_ray)
+/// The fraction at which a ray first touches the wall after leaving its start, or infinity.
+/// Whether it does is exact.
+double surface_cast_ray(const surface *s, const exact_ray *ray);
+
+#define surface_side NAME(surface_side)
+/// Positive in front of the wall's line, negative behind it, and zero only exactly on it.
+double surface_side(const surface *s, vec point);

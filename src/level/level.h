@@ -1,27 +1,19 @@
-// What the rest of the library asks of a level, in either dimension. The dimension's folder gives
-// the tree behind it, and surface.h: the `surface` type and the geometry of a single one.
+// A level, in either dimension. The dimension's folder gives tree.h, the index behind it, and
+// surface.h, the geometry of a single surface.
 #pragma once
 
-#include "dim.h"
-#include "surface.h"
+#include "tree.h"
+
+struct NAME(level) {
+    heap heap;
+    surface *surfaces;
+    bounds bounds;
+    float magnitude; ///< Of its greatest coordinate.
+    tree tree;
+    carom_level_stats stats;
+};
 
 typedef NAME(level) level;
-
-#define level_surfaces NAME(level_surfaces)
-/// All of the level's surfaces, by index.
-const surface *level_surfaces(const level *l);
-
-typedef struct {
-    size_t count;    ///< Of surfaces found, which may be more than were written.
-    float clearance; ///< No surface is nearer to the centre than this.
-} survey;
-
-#define level_survey NAME(level_survey)
-/// Lists every surface within `reach` of `centre`, whatever its category, in no set order. Some may
-/// come twice, or lie a few roundings farther off. The clearance is a little under the distance to
-/// the nearest surface, or under `far` (no less than `reach`) if that is less.
-survey level_survey(const level *l, vec centre, float reach, float far, uint32_t *found,
-                    size_t capacity);
 
 #define level_sweep_ball NAME(level_sweep_ball)
 /// Of the surfaces that `surface_blocks`, finds the one to which `surface_sweep_ball` gives the

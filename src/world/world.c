@@ -39,7 +39,6 @@ carom_status NAME(world_create)(const carom_world_def *given, const level *l, wo
     *w = (world){.heap = h,
                  .def = def,
                  .level = l,
-                 .surfaces = l != NULL ? level_surfaces(l) : NULL,
                  .bounds = everywhere(),
                  .free_slot = CAROM_NO_INDEX,
                  .sift = pick_sift_kernels(def.simd)};

@@ -29,7 +29,6 @@ struct NAME(world) {
     heap heap;
     carom_world_def def;
     const level *level;
-    const surface *surfaces;
 
     // State: all that decides the future. Within the sets, that is each body's `body`, position and
     // velocity. Their order, their tracks and their indexes are caches.

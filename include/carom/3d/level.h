@@ -61,7 +61,8 @@ CAROM_API carom_status carom3_level_cast_ray(const carom3_level *level, carom3_v
 
 /// Finds where a ball (a sphere in 3D) first touches the level while moving by `move`. One that
 /// already touches a surface is stopped only if it moves into it. One that starts at some depth is
-/// `started_inside` the deepest surface, at fraction 0. A radius of 0 casts a ray.
+/// `started_inside` the deepest surface, at fraction 0, unless that is one-way. A radius of 0
+/// casts a ray.
 CAROM_API carom_status carom3_level_cast_ball(const carom3_level *level, carom3_vec start,
                                               carom3_vec move, float radius,
                                               const carom_filter *filter, carom3_hit *hit);

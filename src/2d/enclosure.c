@@ -1,0 +1,44 @@
+// Whether the walls enclose a point: the parity of those that cross a ray from it along +x.
+#include "walk.h"
+
+static bool holds_point(const surface *wall, vec point)
+{
+    bounds box = {vec_min(wall->corners[0], wall->corners[1]),
+                  vec_max(wall->corners[0], wall->corners[1])};
+    return bounds_contain(box, (bounds){point, point}) && surface_side(wall, point) == 0;
+}
+
+/// How far along the ray a wall crosses it, or -1. An end that is level with the ray counts as
+/// below it, so that two walls which meet there are counted rightly.
+static double crossing_of(const surface *wall, vec point)
+{
+    vec a = wall->corners[0], b = wall->corners[1];
+    if ((a.y > point.y) == (b.y > point.y) || (surface_side(wall, point) > 0) != (b.y > a.y))
+        return -1;
+    dvec along = dvec_between(a, b), way = dvec_between(a, point);
+    return max_double(way.y / along.y * along.x - way.x, 0);
+}
+
+place_kind tree_locate(const tree *t, const surface *surfaces, vec point)
+{
+    if (!bounds_contain(t->frame, (bounds){point, point}))
+        return PLACE_OUTSIDE;
+    double length = (double)t->frame.max.x - point.x;
+    bool enclosed = false;
+    walk w;
+    walk_begin(&w, t, widen(point), (dvec){1, 0}, 0, length);
+    for (stretch next; walk_next(&w, length, &next);) {
+        sector here = t->sectors.items[next.link];
+        for (uint32_t k = here.first; k < here.first + here.count; k++) {
+            const surface *wall = &surfaces[t->walls.items[k]];
+            if (wall->flags & CAROM_SURFACE_ONE_WAY)
+                continue;
+            if (next.from == 0 && holds_point(wall, point))
+                return PLACE_ON_SURFACE;
+            // A wall is in many sectors, but its crossing is in only one stretch.
+            double crossing = crossing_of(wall, point);
+            enclosed ^= crossing >= next.from && crossing < next.to;
+        }
+    }
+    return enclosed ? PLACE_ENCLOSED : PLACE_OUTSIDE;
+}

@@ -1,0 +1,156 @@
+// Ray and ball casts: the search, then the hit's details and its safe position.
+#include "level/level.h"
+
+// A safe position stands this many grains off the surface that was hit, and is trusted at once if
+// no other is within the second distance.
+static const double stand_off_in_grains = 2, elbow_room_in_grains = 6;
+
+/// A bound on how far rounding can move a point of this magnitude: to float, and in double before.
+static double grain_for(const level *l, vec start, double magnitude)
+{
+    return FLT_EPSILON * magnitude + 0x1p-44 * ((double)l->magnitude + vec_magnitude(start)) +
+           FLT_MIN;
+}
+
+static void run_search(const level *l, search *s, search_kind kind, exact_ray path, double radius,
+                       uint32_t mask, double limit)
+{
+    double farthest = vec_magnitude(path.start) + vec_magnitude(path.move) * limit;
+    double grain =
+        grain_for(l, path.start, min_double(farthest, 2 * (l->magnitude + radius)) + radius);
+    s->kind = kind;
+    s->surfaces = l->surfaces;
+    s->path = path;
+    s->radius = radius;
+    s->reach = radius + 2 * elbow_room_in_grains * grain;
+    s->mask = mask;
+    s->time = limit;
+    s->best = CAROM_NO_INDEX;
+    s->depth_squared = 0;
+    s->bystander_count = 0;
+    tree_search(&l->tree, s);
+}
+
+uint32_t level_sweep_ball(const level *l, vec start, vec velocity, double radius, uint32_t mask,
+                          double *time)
+{
+    search s;
+    run_search(l, &s, SEARCH_SWEEP, (exact_ray){.start = start, .move = velocity}, radius, mask,
+               *time);
+    if (s.time >= *time)
+        return CAROM_NO_INDEX;
+    *time = s.time;
+    return s.best;
+}
+
+static bool has_elbow_room(const search *s, vec place, double grain)
+{
+    double least = s->radius + elbow_room_in_grains * grain;
+    if (s->bystander_count > MAX_BYSTANDERS)
+        return false;
+    for (uint32_t k = 0; k < s->bystander_count; k++) {
+        if (s->bystanders[k] == s->best)
+            continue;
+        dvec offset = surface_offset(&s->surfaces[s->bystanders[k]], widen(place));
+        if (dvec_dot(offset, offset) < least * least)
+            return false;
+    }
+    return true;
+}
+
+/// Whether the caster fits at `place`, with nothing between there and its start.
+static bool is_safe(const level *l, const search *cast, vec place, double grain)
+{
+    search s;
+    if (cast->radius > 0) {
+        run_search(l, &s, SEARCH_BALL, (exact_ray){.start = place}, cast->radius, cast->mask, 1);
+        if (s.depth_squared > 0 || cast->radius > elbow_room_in_grains * grain)
+            return s.depth_squared == 0;
+    }
+    // The difference of two floats is a float and a remainder, which is one too.
+    exact_ray ray = {.start = cast->path.start, .move = vec_subtract(place, cast->path.start)};
+    vec taken = vec_subtract(ray.move, place);
+    ray.extra =
+        vec_subtract(vec_subtract(place, vec_subtract(ray.move, taken)), vec_add(ray.start, taken));
+    run_search(l, &s, SEARCH_RAY, ray, 0, cast->mask, 1);
+    return s.best == CAROM_NO_INDEX;
+}
+
+/// `normal` is zero for a miss.
+static vec find_safe_position(const level *l, const search *s, dvec stop, dvec normal)
+{
+    double grain = grain_for(l, s->path.start, vec_magnitude(narrow(stop)) + s->radius);
+    vec place = narrow(dvec_add_scaled(stop, normal, stand_off_in_grains * grain));
+    if (has_elbow_room(s, place, grain))
+        return place;
+
+    // In a tight spot, back along the path in growing steps until rounding does no harm.
+    dvec start = widen(s->path.start), move = widen(s->path.move);
+    double step = grain / dvec_length(move), back = s->best == CAROM_NO_INDEX ? 0 : step;
+    while (back < s->time) {
+        place = narrow(dvec_add_scaled(start, move, s->time - back));
+        if (is_safe(l, s, place, grain))
+            return place;
+        back = 2 * back + step;
+    }
+    return s->path.start;
+}
+
+static dvec unit_or(dvec v, dvec fallback)
+{
+    double length = dvec_length(v);
+    return length > 0 ? dvec_scale(v, 1 / length) : fallback;
+}
+
+static void describe_hit(const level *l, const search *s, dvec stop, NAME(hit) * hit)
+{
+    const surface *f = &l->surfaces[s->best];
+    dvec offset = surface_offset(f, stop), move = widen(s->path.move);
+    dvec front = surface_front(f), normal;
+    double side = surface_side(f, s->path.start);
+    dvec face = side < 0 ? dvec_scale(front, -1) : front;
+    bool has_face = dvec_dot(face, face) > 0;
+    if (s->kind == SEARCH_BALL && (s->depth_squared > 0 || !is_speck(s, f)))
+        normal = unit_or(offset, has_face ? face : (dvec){.x = 1});
+    else
+        normal = side != 0 ? face : unit_or(dvec_scale(move, -1), face);
+
+    hit->found = true;
+    hit->started_inside = s->depth_squared > 0;
+    hit->point = narrow(dvec_subtract(stop, offset));
+    hit->normal = narrow(normal);
+    hit->face_normal = narrow(has_face ? face : normal);
+    hit->weights = surface_weights(f, stop);
+    hit->safe_position = s->time > 0 ? find_safe_position(l, s, stop, normal) : s->path.start;
+    hit->tag = f->tag;
+}
+
+carom_status NAME(level_cast_ball)(const level *l, vec start, vec move, float radius,
+                                   const carom_filter *filter, NAME(hit) * hit)
+{
+    if (l == NULL || hit == NULL)
+        return CAROM_ERROR_NULL;
+    TRY(check_vec(start));
+    TRY(check_vec(move));
+    TRY(check_radius(radius));
+    search s;
+    run_search(l, &s, radius > 0 ? SEARCH_BALL : SEARCH_RAY,
+               (exact_ray){.start = start, .move = move}, radius,
+               filter != NULL ? filter->mask : UINT32_MAX, 1);
+
+    dvec stop = dvec_add_scaled(widen(start), widen(move), s.time);
+    *hit = (NAME(hit)){.fraction = (float)s.time, .surface = s.best};
+    if (s.best != CAROM_NO_INDEX)
+        describe_hit(l, &s, stop, hit);
+    else
+        hit->safe_position = s.bystander_count == 0 || vec_magnitude(move) == 0
+                                 ? narrow(stop)
+                                 : find_safe_position(l, &s, stop, (dvec){0});
+    return CAROM_OK;
+}
+
+carom_status NAME(level_cast_ray)(const level *l, vec start, vec move, const carom_filter *filter,
+                                  NAME(hit) * hit)
+{
+    return NAME(level_cast_ball)(l, start, move, 0, filter, hit);
+}

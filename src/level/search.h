@@ -1,0 +1,76 @@
+// One cast's progress through a level. The dimension's tree offers it each surface that may matter.
+#pragma once
+
+#include "surface.h"
+
+typedef enum {
+    SEARCH_RAY,
+    SEARCH_BALL,  ///< As the public cast, which reports a start inside a surface.
+    SEARCH_SWEEP, ///< As `level_sweep_ball`.
+} search_kind;
+
+enum { MAX_BYSTANDERS = 16 };
+
+typedef struct {
+    search_kind kind;
+    const surface *surfaces;
+    exact_ray path;
+    double radius;
+    double reach; ///< Surfaces this near to the path must be offered.
+    uint32_t mask;
+
+    double time;          ///< Of the best hit so far, and at first the limit.
+    uint32_t best;        ///< CAROM_NO_INDEX until there is one.
+    double depth_squared; ///< How far the deepest start inside falls short of the squared radius.
+
+    /// Everything offered, which is what a safe position must keep clear of. The count goes on
+    /// rising when the list is full.
+    uint32_t bystanders[MAX_BYSTANDERS];
+    uint32_t bystander_count;
+} search;
+
+/// How far along the path the tree must still look. A fraction is good to about six digits.
+ALWAYS_INLINE double search_limit(const search *s) { return s->time * (1 + 0x1p-16); }
+
+ALWAYS_INLINE bool note_start_inside(search *s, const surface *f, uint32_t index)
+{
+    dvec offset = surface_offset(f, widen(s->path.start));
+    double radius_squared = s->radius * s->radius,
+           depth = radius_squared - dvec_dot(offset, offset);
+    if (depth <= touching_tolerance * radius_squared || (f->flags & CAROM_SURFACE_ONE_WAY))
+        return s->depth_squared > 0;
+    if (depth > s->depth_squared || (depth == s->depth_squared && index < s->best)) {
+        s->depth_squared = depth;
+        s->best = index;
+        s->time = 0;
+    }
+    return true;
+}
+
+/// A ball too small for double to tell from a point, at this surface's scale, is cast as a ray.
+ALWAYS_INLINE bool is_speck(const search *s, const surface *f)
+{
+    float scale = vec_magnitude(s->path.start);
+    FOR_EACH_AXIS (k)
+        scale = max_float(scale, vec_magnitude(f->corners[k]));
+    return s->radius < 0x1p-44 * scale;
+}
+
+ALWAYS_INLINE void search_offer(search *s, uint32_t index)
+{
+    const surface *f = &s->surfaces[index];
+    if (!surface_faces(f, s->mask, s->path.start))
+        return;
+    s->bystanders[s->bystander_count++ % MAX_BYSTANDERS] = index;
+    if ((s->kind == SEARCH_BALL && note_start_inside(s, f, index)) ||
+        !surface_blocks(f, s->mask, s->path.start, s->path.move))
+        return;
+    bool as_ray = s->kind == SEARCH_RAY || (s->kind == SEARCH_BALL && is_speck(s, f));
+    double time = as_ray
+                      ? surface_cast_ray(f, &s->path)
+                      : surface_sweep_ball(f, widen(s->path.start), widen(s->path.move), s->radius);
+    if (time < s->time || (time == s->time && index < s->best)) {
+        s->time = time;
+        s->best = index;
+    }
+}
