@@ -8,6 +8,7 @@ project(carom VERSION ${version} LANGUAGES C
 option(CAROM_BUILD_TOOLS "Build libcarom_io and the carom command" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_BUILD_TESTS "Build the tests and examples" OFF)
 option(CAROM_BUILD_BENCH "Build the benchmark" OFF)
+option(CAROM_EMULATE_AVX512 "For tests: run the AVX-512 kernels through SIMDe" OFF)
 option(CAROM_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -19,6 +20,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/settings.cmake)
+include(cmake/instruction_sets.cmake)
 
 add_subdirectory(src)
 if(CAROM_BUILD_TOOLS)

@@ -4,21 +4,41 @@
 static bool can_run(carom_simd simd)
 {
     switch (simd) {
-#ifdef CAROM_HAS_AVX2
+#ifdef CAROM_HAS_AVX512
+    case CAROM_SIMD_SSE2:
+        return true;
     case CAROM_SIMD_AVX2:
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                __builtin_cpu_supports("popcnt");
+    case CAROM_SIMD_AVX512:
+#ifdef CAROM_EMULATE_AVX512
+        return true;
+#else
+        return __builtin_cpu_supports("avx512f");
+#endif
+#endif
+#ifdef CAROM_HAS_NEON
+    case CAROM_SIMD_NEON:
+        return true;
 #endif
     default:
         return simd == CAROM_SIMD_SCALAR;
     }
 }
 
+/// NEON is as wide as SSE2.
+static carom_simd width_of(carom_simd simd)
+{
+    return simd == CAROM_SIMD_NEON ? CAROM_SIMD_SSE2 : simd;
+}
+
 carom_simd carom_simd_resolve(carom_simd cap)
 {
-    static const carom_simd widest_first[] = {CAROM_SIMD_AVX512, CAROM_SIMD_AVX2, CAROM_SIMD_SSE2};
+    static const carom_simd widest_first[] = {CAROM_SIMD_AVX512, CAROM_SIMD_AVX2, CAROM_SIMD_SSE2,
+                                              CAROM_SIMD_NEON};
     for (size_t i = 0; i < sizeof widest_first / sizeof *widest_first; i++)
-        if ((cap == CAROM_SIMD_AUTO || widest_first[i] <= cap) && can_run(widest_first[i]))
+        if ((cap == CAROM_SIMD_AUTO || width_of(widest_first[i]) <= width_of(cap)) &&
+            can_run(widest_first[i]))
             return widest_first[i];
     return CAROM_SIMD_SCALAR;
 }

@@ -71,3 +71,41 @@ ALWAYS_INLINE lane_mask ints_equal(int_lanes a, int_lanes b)
 {
     return _mm256_castsi256_ps(_mm256_cmpeq_epi32(a, b));
 }
+ALWAYS_INLINE int_lanes ints_add(int_lanes a, int_lanes b) { return _mm256_add_epi32(a, b); }
+ALWAYS_INLINE int_lanes ints_subtract(int_lanes a, int_lanes b) { return _mm256_sub_epi32(a, b); }
+ALWAYS_INLINE int_lanes ints_and(int_lanes a, int_lanes b) { return _mm256_and_si256(a, b); }
+ALWAYS_INLINE int_lanes ints_or(int_lanes a, int_lanes b) { return _mm256_or_si256(a, b); }
+ALWAYS_INLINE int_lanes ints_shift_left(int_lanes a, uint32_t bits)
+{
+    return _mm256_sll_epi32(a, _mm_cvtsi32_si128((int)bits));
+}
+ALWAYS_INLINE int_lanes ints_shift_right(int_lanes a, uint32_t bits)
+{
+    return _mm256_srl_epi32(a, _mm_cvtsi32_si128((int)bits));
+}
+ALWAYS_INLINE int_lanes ints_truncate(lanes a) { return _mm256_cvttps_epi32(a); }
+ALWAYS_INLINE int_lanes ints_multiply(int_lanes a, int_lanes b) { return _mm256_mullo_epi32(a, b); }
+ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b) { return _mm256_min_epi32(a, b); }
+ALWAYS_INLINE lane_mask ints_less(int_lanes a, int_lanes b)
+{
+    return _mm256_castsi256_ps(_mm256_cmpgt_epi32(b, a));
+}
+
+// For each set of bits, the numbers of those that are set, a byte each.
+// clang-format off
+#define BITS_BELOW(m, k) (((m) & ((1u << (k)) - 1)) * 0x200040008001u & 0x111111111111111u) % 15
+#define PLACE(m, k) ((uint64_t)((m) >> (k) & 1) * (k) << 8 * (BITS_BELOW(m, k)))
+#define ORDER(m) PLACE(m, 1) | PLACE(m, 2) | PLACE(m, 3) | PLACE(m, 4) | PLACE(m, 5) | PLACE(m, 6) | PLACE(m, 7)
+#define ORDERS_4(m) ORDER(m), ORDER((m) + 1), ORDER((m) + 2), ORDER((m) + 3)
+#define ORDERS_16(m) ORDERS_4(m), ORDERS_4((m) + 4), ORDERS_4((m) + 8), ORDERS_4((m) + 12)
+#define ORDERS_64(m) ORDERS_16(m), ORDERS_16((m) + 16), ORDERS_16((m) + 32), ORDERS_16((m) + 48)
+static const uint64_t compress_orders[256] = {ORDERS_64(0u), ORDERS_64(64u), ORDERS_64(128u), ORDERS_64(192u)};
+// clang-format on
+
+ALWAYS_INLINE void ints_compress(uint32_t *to, uint32_t bits, int_lanes a)
+{
+    __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&compress_orders[bits]));
+    ints_store(to, _mm256_permutevar8x32_epi32(a, order));
+}
+
+ALWAYS_INLINE uint32_t lanes_counted(uint32_t bits) { return count_bits(bits); }

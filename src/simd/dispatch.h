@@ -13,20 +13,27 @@ enum { MAX_LANES = 16 };
 
 #define KERNELS_FOR(name, suffix) JOIN(NAME(name), suffix)
 
-#ifdef CAROM_HAS_AVX2
-#define IF_AVX2(...) __VA_ARGS__
+/// Applies `X(name, SET, suffix)` to each instruction set that this build has besides scalar.
+#if defined(CAROM_HAS_AVX512)
+#define VECTOR_SETS(X, name) X(name, SSE2, _sse2) X(name, AVX2, _avx2) X(name, AVX512, _avx512)
+#elif defined(CAROM_HAS_NEON)
+#define VECTOR_SETS(X, name) X(name, NEON, _neon)
 #else
-#define IF_AVX2(...)
+#define VECTOR_SETS(X, name)
 #endif
 
-/// Declares every table of the struct type `name`, and `pick_name(cap)`, which chooses one.
 // clang-format off
+#define DECLARE_TABLE(name, set, suffix) extern const name KERNELS_FOR(name, suffix);
+#define RETURN_TABLE(name, set, suffix) case CAROM_SIMD_##set: return &KERNELS_FOR(name, suffix);
+
+/// Declares every table of the struct type `name`, and `pick_name(cap)`, which chooses one.
 #define DECLARE_KERNELS(name)                                                                      \
-    extern const name KERNELS_FOR(name, _scalar), KERNELS_FOR(name, _avx2);                        \
+    DECLARE_TABLE(name, SCALAR, _scalar)                                                           \
+    VECTOR_SETS(DECLARE_TABLE, name)                                                               \
     static inline const name *pick_##name(carom_simd cap)                                          \
     {                                                                                              \
         switch (carom_simd_resolve(cap)) {                                                         \
-        IF_AVX2(case CAROM_SIMD_AVX2: return &KERNELS_FOR(name, _avx2);)                           \
+        VECTOR_SETS(RETURN_TABLE, name)                                                            \
         default: return &KERNELS_FOR(name, _scalar);                                               \
         }                                                                                          \
     }

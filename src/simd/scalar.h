@@ -50,3 +50,29 @@ ALWAYS_INLINE int_lanes ints_splat(uint32_t x) { return x; }
 ALWAYS_INLINE int_lanes ints_load(const uint32_t *from) { return *from; }
 ALWAYS_INLINE void ints_store(uint32_t *to, int_lanes a) { *to = a; }
 ALWAYS_INLINE lane_mask ints_equal(int_lanes a, int_lanes b) { return a == b; }
+ALWAYS_INLINE int_lanes ints_add(int_lanes a, int_lanes b) { return a + b; }
+ALWAYS_INLINE int_lanes ints_subtract(int_lanes a, int_lanes b) { return a - b; }
+ALWAYS_INLINE int_lanes ints_multiply(int_lanes a, int_lanes b) { return a * b; }
+ALWAYS_INLINE int_lanes ints_and(int_lanes a, int_lanes b) { return a & b; }
+ALWAYS_INLINE int_lanes ints_or(int_lanes a, int_lanes b) { return a | b; }
+ALWAYS_INLINE int_lanes ints_shift_left(int_lanes a, uint32_t bits) { return a << bits; }
+
+/// Shifts zeros in.
+ALWAYS_INLINE int_lanes ints_shift_right(int_lanes a, uint32_t bits) { return a >> bits; }
+
+/// These two take the integers as signed.
+ALWAYS_INLINE lane_mask ints_less(int_lanes a, int_lanes b) { return (int32_t)a < (int32_t)b; }
+ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b) { return ints_less(a, b) ? a : b; }
+
+/// Rounds towards zero. Each lane is under 2^31 in magnitude.
+ALWAYS_INLINE int_lanes ints_truncate(lanes a) { return (uint32_t)(int32_t)a; }
+
+/// Stores the lanes whose bits are set, side by side. May write anything to the rest of LANES.
+ALWAYS_INLINE void ints_compress(uint32_t *to, uint32_t bits, int_lanes a)
+{
+    (void)bits;
+    *to = a;
+}
+
+/// How many lanes have their bits set.
+ALWAYS_INLINE uint32_t lanes_counted(uint32_t bits) { return bits; }

@@ -1,0 +1,22 @@
+// Runs numbered tasks in parallel, on a small pool or through the caller's own scheduler.
+#pragma once
+
+#include "base/heap.h"
+
+enum { MAX_THREADS = 256 };
+
+typedef struct {
+    carom_threads threads; ///< Its count is at least 1.
+    struct pool *pool;     ///< Null unless there are threads of our own.
+} task_runner;
+
+#define runner_init carom_runner_init
+/// If the system will not start as many threads as are asked for, fewer do the work.
+carom_status runner_init(heap *h, task_runner *runner, carom_threads threads);
+
+#define runner_release carom_runner_release
+void runner_release(heap *h, task_runner *runner);
+
+#define run_tasks carom_run_tasks
+/// Returns when `task` has run for each index below `count`. A single task runs on this thread.
+void run_tasks(const task_runner *runner, carom_task *task, void *context, uint32_t count);

@@ -1,0 +1,134 @@
+// The public broad phase, for lists of boxes that are given whole.
+#include "broad/broad.h"
+
+#include "base/clock.h"
+
+static bool find_by_sweep(broad *b, box_list list, pair_sink *sink)
+{
+    return sweep_boxes(&b->sweeper, list, sink, NULL);
+}
+
+static bool find_by_brute_force(broad *b, box_list list, pair_sink *sink)
+{
+    double mark = clock_seconds();
+    pair_batch batch;
+    batch_begin(&batch, sink);
+    b->sweeper.brute->within(list, &batch);
+    batch_flush(&batch);
+    clock_lap(&mark, &b->sweeper.builder.sweep_seconds);
+    return true;
+}
+
+static const broad_method methods[] = {
+    [CAROM_BROAD_SWEEP] = {find_by_sweep, NULL},
+    [CAROM_BROAD_BRUTE] = {find_by_brute_force, NULL},
+};
+
+carom_status NAME(broad_create)(const carom_broad_def *given, broad **out)
+{
+    if (out == NULL)
+        return CAROM_ERROR_NULL;
+    carom_broad_def def = carom_broad_def_default();
+    TRY(read_def(&def, sizeof def, given));
+    if ((size_t)def.method >= sizeof methods / sizeof *methods || carom_simd_name(def.simd) == NULL)
+        return CAROM_ERROR_BAD_DEF;
+    heap h;
+    TRY(heap_init(&h, def.allocator));
+    broad *b = heap_allocate(&h, 1, sizeof *b);
+    if (b == NULL)
+        return CAROM_ERROR_OUT_OF_MEMORY;
+    *b = (broad){
+        .heap = h, .def = def, .method = &methods[def.method], .stats.bad_box = CAROM_NO_INDEX};
+    sweeper_init(&b->sweeper, &b->heap, &b->runner, def.simd);
+    carom_status status = runner_init(&b->heap, &b->runner, def.threads);
+    if (status != CAROM_OK) {
+        NAME(broad_destroy)(b);
+        return status;
+    }
+    b->stats.bytes = b->heap.bytes;
+    *out = b;
+    return CAROM_OK;
+}
+
+void NAME(broad_destroy)(broad *b)
+{
+    if (b == NULL)
+        return;
+    if (b->memory != NULL)
+        b->method->release(b);
+    runner_release(&b->heap, &b->runner);
+    sweeper_release(&b->sweeper);
+    array_release(&b->heap, &b->pairs);
+    heap_release(&b->heap, b);
+}
+
+static carom_status search_until_it_fits(broad *b, pair_search *search, const void *context,
+                                         const carom_filter *filters, size_t wanted)
+{
+    for (;;) {
+        b->pairs.count = 0;
+        if (!array_reserve(&b->heap, &b->pairs, wanted))
+            return CAROM_ERROR_OUT_OF_MEMORY;
+        pair_sink sink = {.pairs = b->pairs.items,
+                          .capacity = b->pairs.capacity,
+                          .limit = b->def.max_pairs,
+                          .filters = filters};
+        if (!search(b, context, &sink))
+            return CAROM_ERROR_OUT_OF_MEMORY;
+        if (sink_is_over_limit(&sink))
+            return CAROM_ERROR_TOO_MANY_PAIRS;
+        wanted = sink.count;
+        if (wanted <= sink.capacity) {
+            b->pairs.count = wanted;
+            return CAROM_OK;
+        }
+    }
+}
+
+carom_status collect_pairs(broad *b, pair_search *search, const void *context,
+                           const carom_filter *filters, size_t guess)
+{
+    double start = clock_seconds();
+    b->sweeper.builder.sweep_seconds = 0;
+    carom_status status =
+        search_until_it_fits(b, search, context, filters, min_size(guess, b->def.max_pairs));
+    double sweeping = b->sweeper.builder.sweep_seconds;
+    b->stats.sweep_seconds += sweeping;
+    b->stats.sort_seconds += clock_seconds() - start - sweeping;
+    b->stats.bytes = b->heap.bytes;
+    return status;
+}
+
+static carom_status check_boxes(broad *b, const bounds *boxes, size_t count)
+{
+    if (boxes == NULL && count > 0)
+        return CAROM_ERROR_NULL;
+    if (count > CAROM_MAX_BOXES)
+        return CAROM_ERROR_TOO_MANY;
+    uint32_t bad = b->sweeper.brute->first_bad((box_list){boxes, NULL, 0, (uint32_t)count});
+    if (bad == count)
+        return CAROM_OK;
+    b->stats.bad_box = bad;
+    return check_bounds(boxes[bad]);
+}
+
+static bool search_one_list(broad *b, const void *context, pair_sink *sink)
+{
+    return b->method->find(b, *(const box_list *)context, sink);
+}
+
+carom_status NAME(broad_find_pairs)(broad *b, const bounds *boxes, size_t count,
+                                    const carom_pair **pairs, size_t *pair_count)
+{
+    if (b == NULL || pairs == NULL || pair_count == NULL)
+        return CAROM_ERROR_NULL;
+    b->stats = (carom_broad_stats){.bytes = b->heap.bytes, .bad_box = CAROM_NO_INDEX};
+    TRY(check_boxes(b, boxes, count));
+    box_list list = {boxes, NULL, 0, (uint32_t)count};
+    TRY(collect_pairs(b, search_one_list, &list, NULL, count));
+    *pairs = b->pairs.items;
+    *pair_count = b->pairs.count;
+    return CAROM_OK;
+}
+
+const carom_broad_stats *NAME(broad_get_stats)(const broad *b) { return b ? &b->stats : NULL; }

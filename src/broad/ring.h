@@ -1,0 +1,158 @@
+// Sweep and prune in strips, folded onto a ring.
+//
+// Space is cut into strips along x, and each strip into buckets. A box has one piece in each strip
+// that it touches. Every strip is wound onto one ring of buckets, from an offset that is a hash of
+// the strip, so the world needs no bounds and a cluster costs what a uniform scene does. The ring
+// is cut into chunks that fit a core's cache and are sorted and swept apart from each other.
+#pragma once
+
+#include "base/array.h"
+#include "broad/box_list.h"
+#include "broad/pair_sink.h"
+
+enum {
+    MIN_RING_BITS = 8,
+    MAX_CHUNK_BITS = 11,
+    // A box that goes past these belongs in a coarser ring.
+    MAX_SPAN = 127,
+    MAX_STRIPS = 8,
+    FARTHEST_CELL = 1 << 29,
+};
+
+/// How boxes map to a ring. It decides speed alone.
+typedef struct {
+    float scale[DIM]; ///< Cells to a unit of length: buckets along x, strips across it.
+    float limit[DIM]; ///< FARTHEST_CELL, or 0 to make the whole axis one cell.
+    uint32_t ring_bits, chunk_bits;
+    float pieces_per_box; ///< An estimate.
+} ring_plan;
+
+// A piece's key is, from the top: its first bucket in its chunk, how many more it spans, the low
+// bits of its strip's numbers, and a flag for each axis on which it is not its box's first piece.
+// Two boxes share pieces wherever they overlap, but in just one place do the strips match with no
+// flag set in both. That place owns the pair.
+enum {
+    KEY_BUCKET_SHIFT = 20,
+    KEY_SPAN_SHIFT = 11,
+    KEY_STRIP_SHIFT = 3,
+    KEY_STRIP_BITS = 8 / (DIM - 1), ///< For each axis across.
+    KEY_STRIP = 0xFF << KEY_STRIP_SHIFT,
+    KEY_FLAGS = 7,
+    KEY_END = INT32_MAX, ///< Pads a sorted chunk. Its span overflows, so that it reaches nothing.
+};
+
+/// Steps by irrational parts of a turn keep neighbouring strips apart on the ring.
+static const uint32_t strip_turns[3] = {0, 0x9E3779B9u, 0x6A09E667u};
+
+/// A piece carries a copy of its box, so that a chunk is read as a stream.
+typedef struct {
+    bounds box;
+    uint32_t key, id;
+} piece;
+
+enum { PAGE_PIECES = 64 };
+
+typedef struct {
+    uint32_t next_piece; ///< At the start of a page, there is none open.
+    uint32_t pages;
+} bin;
+
+/// One thread's pieces, in pages that are chained by chunk from the newest back.
+typedef struct {
+    piece *pieces;
+    uint32_t *earlier_page;
+    bin *bins;
+    uint32_t first_page, next_page, end_page;
+    bool overflowed;
+    index_array *misfits; ///< Places in the list, rising; stored only while there is room.
+    size_t misfit_count;
+} binner;
+
+enum { RUN_PADDING = 2 * MAX_LANES };
+
+/// Pieces sorted by bucket, as an array for each field, with RUN_PADDING after each chunk.
+typedef struct {
+    float *side[2 * DIM];
+    uint32_t *key, *id;
+} sorted_pieces;
+
+/// A ring that is kept whole, to be probed by other boxes.
+typedef struct {
+    ring_plan plan;
+    bounds extent;
+    sorted_pieces pieces;
+    uint32_t piece_count;  ///< Padding included.
+    uint32_t *first_piece; ///< For each bucket, the first piece that reaches it or starts later.
+    ARRAY(uint32_t) memory;
+} ring;
+
+/// Is told of each box that a probe overlaps, once.
+typedef void probe_visitor(void *context, uint32_t id, bounds box);
+
+typedef struct {
+    /// Cuts the list's boxes into pieces and bins them by chunk. Places are counted from `base`.
+    void (*bin)(const ring_plan *plan, box_list list, uint32_t base, binner *b);
+    /// Sorts a chunk's `count` pieces into `out`. `order` has room for them and RUN_PADDING more.
+    void (*sort)(const ring_plan *plan, const binner *binners, uint32_t binner_count,
+                 uint32_t chunk, uint32_t *order, sorted_pieces out);
+    void (*sweep)(sorted_pieces chunk, uint32_t count, pair_batch *batch);
+} ring_kernels;
+
+DECLARE_KERNELS(ring_kernels)
+
+typedef struct {
+    /// Pairs each box of the list with those in the ring.
+    void (*pairs)(const ring *r, box_list list, pair_batch *batch);
+    void (*visit)(const ring *r, bounds box, probe_visitor *visit, void *context);
+} probe_kernels;
+
+DECLARE_KERNELS(probe_kernels)
+
+typedef struct {
+    ring_plan plan;
+    /// If many boxes would crowd into the plan's cells, those with an edge on `axis` that is under
+    /// this need a finer ring. Otherwise 0.
+    float small_edge;
+    int axis;
+} ring_proposal;
+
+#define propose_ring NAME(propose_ring)
+ring_proposal propose_ring(box_list list);
+
+/// A plan with one cell, which takes any box.
+static inline ring_plan flat_plan(void)
+{
+    return (ring_plan){
+        .ring_bits = MIN_RING_BITS, .chunk_bits = MIN_RING_BITS, .pieces_per_box = 1};
+}
+
+/// Never falls as `x` rises, which is all that exactness needs. The kernels compute the same.
+ALWAYS_INLINE int32_t cell_on_axis(const ring_plan *plan, int axis, float x)
+{
+    return (int32_t)min_float(max_float(x * plan->scale[axis], -plan->limit[axis]),
+                              plan->limit[axis]);
+}
+
+ALWAYS_INLINE uint32_t chunk_count(const ring_plan *plan)
+{
+    return 1u << (plan->ring_bits - plan->chunk_bits);
+}
+
+ALWAYS_INLINE uint32_t pieces_in_bin(bin b)
+{
+    return b.pages * PAGE_PIECES - (PAGE_PIECES - b.next_piece % PAGE_PIECES) % PAGE_PIECES;
+}
+
+ALWAYS_INLINE uint32_t last_bucket(uint32_t key)
+{
+    return (key >> KEY_BUCKET_SHIFT) + (key >> KEY_SPAN_SHIFT & 0x1FF);
+}
+
+ALWAYS_INLINE sorted_pieces pieces_from(sorted_pieces all, size_t first)
+{
+    for (int k = 0; k < 2 * DIM; k++)
+        all.side[k] += first;
+    all.key += first;
+    all.id += first;
+    return all;
+}

@@ -1,0 +1,150 @@
+// Sizes a ring from a sample of its boxes.
+#include "base/sort.h"
+#include "broad/ring.h"
+
+// Narrower strips copy more boxes; wider ones test more pairs that are far apart.
+static const float strip_width_in_edges = DIM == 2 ? 7 : 4, narrowest_strip_in_edges = 2;
+
+// Narrower buckets sort more exactly, and leave more of the ring empty.
+static const float bucket_width_in_edges = 0.35f;
+
+// The numbers of neighbours in a cell, one edge long, that is usual and that is too many.
+static const float usual_crowd = 8, excessive_crowd = 32;
+
+// A box is of another size altogether if an edge is this many times longer or shorter than usual.
+static const float odd_size = 8;
+
+// A sample of about the root of the count is just enough to see a crowd as collisions.
+enum { MIN_SAMPLE = 24, MAX_SAMPLE = 1024, TRIMMED_PART = 16 };
+
+typedef struct {
+    const bounds *boxes[MAX_SAMPLE];
+    uint32_t count;
+} sample;
+
+static void take_sample(box_list list, sample *s)
+{
+    s->count = (uint32_t)min_size(
+        min_size(max_size((size_t)sqrtf((float)list.count), MIN_SAMPLE), MAX_SAMPLE), list.count);
+    uint32_t stride = list.count / s->count;
+    for (uint32_t k = 0; k < s->count; k++) {
+        uint32_t jitter = (uint32_t)((scramble(k + 1) >> 32) * stride >> 32);
+        s->boxes[k] = &list.boxes[list_id(list, k * stride + jitter)];
+        prefetch(s->boxes[k]);
+    }
+}
+
+/// A box at infinity has no length, and an endless one has the greatest.
+static float edge_of(const bounds *box, int axis)
+{
+    return min_float(max_float(AXES(box->max)[axis] - AXES(box->min)[axis], 0), FLT_MAX);
+}
+
+/// The greatest value once the top few have been set aside.
+static float trimmed_greatest(const float *values, uint32_t count)
+{
+    float top[MAX_SAMPLE / TRIMMED_PART + 1];
+    uint32_t last = count / TRIMMED_PART;
+    for (uint32_t k = 0; k <= last; k++)
+        top[k] = -INFINITY;
+    for (uint32_t k = 0; k < count; k++) {
+        if (values[k] <= top[last])
+            continue;
+        uint32_t hole = last;
+        for (; hole > 0 && top[hole - 1] < values[k]; hole--)
+            top[hole] = top[hole - 1];
+        top[hole] = values[k];
+    }
+    return top[last];
+}
+
+/// The root mean square edge without its outliers. Points get a size that floats can tell apart.
+static float usual_edge(const sample *s, int axis)
+{
+    float edges[MAX_SAMPLE], nearness[MAX_SAMPLE];
+    for (uint32_t k = 0; k < s->count; k++) {
+        edges[k] = edge_of(s->boxes[k], axis);
+        nearness[k] = -fabsf(AXES(s->boxes[k]->min)[axis]);
+    }
+    double longest = odd_size * (double)trimmed_greatest(edges, s->count), sum = 0, kept = 0;
+    for (uint32_t k = 0; k < s->count; k++) {
+        sum += edges[k] <= longest ? (double)edges[k] * edges[k] : 0;
+        kept += edges[k] <= longest;
+    }
+    float finest = max_float(-0x1p-18f * trimmed_greatest(nearness, s->count), 1e-30f);
+    return max_float((float)sqrt(sum / kept), finest);
+}
+
+static void set_cells(ring_plan *plan, const float *edges, float bucket_width, float strip_width)
+{
+    FOR_EACH_AXIS (k) {
+        bool endless = edges[k] > 1e36f;
+        plan->scale[k] = endless ? 1 : 1 / (edges[k] * (k == 0 ? bucket_width : strip_width));
+        plan->limit[k] = endless ? 0 : (float)FARTHEST_CELL;
+    }
+}
+
+typedef struct {
+    float collisions;
+    float small[DIM]; ///< Collisions that are due to boxes which are small on each axis.
+} crowding;
+
+static crowding measure_crowding(const sample *s, const float *edges)
+{
+    ring_plan plan;
+    set_cells(&plan, edges, 1, strip_width_in_edges);
+    uint64_t words[MAX_SAMPLE], spare[MAX_SAMPLE];
+    for (uint32_t k = 0; k < s->count; k++) {
+        uint64_t hash = 0;
+        bool in_range = true;
+        FOR_EACH_AXIS (axis) {
+            int32_t cell = cell_on_axis(&plan, axis, AXES(s->boxes[k]->min)[axis]);
+            in_range &= cell > -FARTHEST_CELL && cell < FARTHEST_CELL;
+            hash = (hash + (uint32_t)cell) * 0x9E3779B97F4A7C15u;
+        }
+        words[k] = sort_word((uint32_t)((in_range ? hash : scramble(k)) >> 32), k);
+    }
+    sort_by_high_half(words, spare, s->count);
+
+    crowding c = {0};
+    for (uint32_t k = 1, run = 0; k < s->count; k++) {
+        run = words[k] >> 32 == words[k - 1] >> 32 ? run + 1 : 0;
+        c.collisions += (float)run;
+        FOR_EACH_AXIS (axis)
+            if (edge_of(s->boxes[(uint32_t)words[k]], axis) < edges[axis] / odd_size)
+                c.small[axis] += (float)run;
+    }
+    return c;
+}
+
+ring_proposal propose_ring(box_list list)
+{
+    sample s;
+    take_sample(list, &s);
+    float edges[DIM];
+    FOR_EACH_AXIS (k)
+        edges[k] = usual_edge(&s, k);
+
+    // A few collisions come by chance, so they are not believed.
+    crowding c = measure_crowding(&s, edges);
+    float crowd =
+        max_float(c.collisions - 3, 0) * 2 * (float)list.count / (float)(s.count * s.count);
+    ring_proposal proposal = {.plan = flat_plan()};
+    FOR_EACH_AXIS (k)
+        proposal.axis = c.small[k] > c.small[proposal.axis] ? k : proposal.axis;
+    if (crowd > excessive_crowd && c.small[proposal.axis] > c.collisions / 3)
+        proposal.small_edge = edges[proposal.axis] / odd_size;
+
+    float narrowing = sqrtf(max_float(crowd / usual_crowd, 1));
+    float strip_width = max_float(strip_width_in_edges / narrowing, narrowest_strip_in_edges);
+    ring_plan *plan = &proposal.plan;
+    set_cells(plan, edges, bucket_width_in_edges, strip_width);
+    for (int k = 1; k < DIM; k++)
+        plan->pieces_per_box *= 1 + 1 / strip_width;
+
+    // About one bucket for each piece: fewer lay more strips over each other.
+    while (1.2f * (float)(1u << plan->ring_bits) < plan->pieces_per_box * (float)list.count)
+        plan->ring_bits++;
+    plan->chunk_bits = (uint32_t)min_size(plan->ring_bits, MAX_CHUNK_BITS);
+    return proposal;
+}

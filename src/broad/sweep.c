@@ -1,0 +1,182 @@
+#include "broad/sweep.h"
+
+#include "base/clock.h"
+
+// Up to these sizes, testing every box is quicker than building a ring: for a level's own pairs,
+// and for its pairs with all the finer levels.
+enum { BRUTE_WITHIN = 96, BRUTE_BETWEEN = 32 };
+
+void sweeper_init(sweeper *s, heap *h, const task_runner *runner, carom_simd simd)
+{
+    *s = (sweeper){.builder = {.heap = h, .runner = runner, .kernels = pick_ring_kernels(simd)},
+                   .brute = pick_brute_kernels(simd),
+                   .probe = pick_probe_kernels(simd)};
+}
+
+void sweeper_release(sweeper *s)
+{
+    heap *h = s->builder.heap;
+    builder_release(&s->builder);
+    array_release(h, &s->ids);
+    array_release(h, &s->aside);
+    array_release(h, &s->coarser.memory);
+}
+
+void ladder_release(heap *h, ladder *l)
+{
+    for (size_t k = 0; k < l->rings.count; k++)
+        array_release(h, &l->rings.items[k].memory);
+    array_release(h, &l->rings);
+    l->used = 0;
+}
+
+/// Moves the list into `ids`, where it can be reordered.
+static bool own_list(sweeper *s, box_list *all)
+{
+    if (all->ids != NULL && all->ids == s->ids.items)
+        return true;
+    if (!array_reserve(s->builder.heap, &s->ids, all->count) ||
+        !array_reserve(s->builder.heap, &s->aside, all->count))
+        return false;
+    for (uint32_t place = 0; place < all->count; place++)
+        s->ids.items[place] = list_id(*all, place);
+    *all = (box_list){all->boxes, s->ids.items, 0, all->count};
+    return true;
+}
+
+/// Brings the small boxes of an owned list to its front, and returns how many there are.
+static uint32_t gather_small(sweeper *s, box_list list, int axis, float small_edge)
+{
+    uint32_t *ids = s->ids.items + list.first, small = 0;
+    for (uint32_t place = 0; place < list.count; place++) {
+        uint32_t id = ids[small] = s->aside.items[place - small] = ids[place];
+        small += AXES(list.boxes[id].max)[axis] - AXES(list.boxes[id].min)[axis] < small_edge;
+    }
+    memcpy(ids + small, s->aside.items, (list.count - small) * sizeof *ids);
+    return small;
+}
+
+/// Sends the boxes that the binners refused to the back of an owned list.
+static void drop_misfits(sweeper *s, box_list list)
+{
+    uint32_t *ids = s->ids.items + list.first, dropped = 0, next = 0;
+    for (size_t k = 0; k < s->builder.binners.count; k++) {
+        const binner *b = &s->builder.binners.items[k];
+        for (size_t m = 0; m < b->misfit_count; m++) {
+            uint32_t place = b->misfits->items[m];
+            s->aside.items[dropped] = ids[place];
+            memmove(ids + next - dropped, ids + next, (place - next) * sizeof *ids);
+            dropped++;
+            next = place + 1;
+        }
+    }
+    memmove(ids + next - dropped, ids + next, (list.count - next) * sizeof *ids);
+    memcpy(ids + list.count - dropped, s->aside.items, dropped * sizeof *ids);
+}
+
+/// Bins the finest level of the boxes from `first` on, and brings it to the front of them.
+static bool bin_level(sweeper *s, box_list *all, uint32_t first, bool is_last, ring_plan *plan,
+                      uint32_t *count)
+{
+    *count = all->count - first;
+    *plan = flat_plan();
+    for (int splits = 0; !is_last && *count > BRUTE_BETWEEN; splits++) {
+        ring_proposal proposal = propose_ring(list_part(*all, first, *count));
+        *plan = proposal.plan;
+        if (proposal.small_edge == 0 || splits == MAX_SIZE_LEVELS)
+            break;
+        if (!own_list(s, all))
+            return false;
+        uint32_t small =
+            gather_small(s, list_part(*all, first, *count), proposal.axis, proposal.small_edge);
+        if (small == 0 || small == *count)
+            break;
+        *count = small;
+        *plan = flat_plan();
+    }
+    if (!bin_boxes(&s->builder, plan, list_part(*all, first, *count)))
+        return false;
+    uint32_t misfits = 0;
+    for (size_t k = 0; k < s->builder.binners.count; k++)
+        misfits += (uint32_t)s->builder.binners.items[k].misfit_count;
+    if (misfits == 0)
+        return true;
+    if (!own_list(s, all))
+        return false;
+    drop_misfits(s, list_part(*all, first, *count));
+    *count -= misfits;
+    return true;
+}
+
+typedef struct {
+    const sweeper *sweeper;
+    const ring *ring;
+    box_list list;
+    pair_sink *sink;
+    uint32_t shares;
+} probe_job;
+
+static void probe_share(void *context, uint32_t index)
+{
+    const probe_job *job = context;
+    pair_batch batch;
+    batch_begin(&batch, job->sink);
+    job->sweeper->probe->pairs(job->ring, list_share(job->list, index, job->shares), &batch);
+    batch_flush(&batch);
+}
+
+void probe_ring(sweeper *s, const ring *r, box_list list, pair_sink *sink)
+{
+    double mark = clock_seconds();
+    probe_job job = {s, r, list, sink, threads_for(s->builder.runner, list.count)};
+    run_tasks(s->builder.runner, probe_share, &job, job.shares);
+    clock_lap(&mark, &s->builder.sweep_seconds);
+}
+
+static void finish_by_brute_force(sweeper *s, box_list finer, box_list rest, pair_sink *sink)
+{
+    double mark = clock_seconds();
+    pair_batch batch;
+    batch_begin(&batch, sink);
+    s->brute->within(rest, &batch);
+    s->brute->between(finer, rest, &batch);
+    batch_flush(&batch);
+    clock_lap(&mark, &s->builder.sweep_seconds);
+}
+
+static bounds extent_of(box_list list)
+{
+    bounds extent = bounds_empty();
+    for (uint32_t place = 0; place < list.count; place++)
+        extent = bounds_union(extent, list.boxes[list_id(list, place)]);
+    return extent;
+}
+
+bool sweep_boxes(sweeper *s, box_list all, pair_sink *sink, ladder *kept)
+{
+    if (kept != NULL)
+        kept->used = 0;
+    for (uint32_t first = 0, count, levels = 1; first < all.count; first += count, levels++) {
+        uint32_t left = all.count - first;
+        if (kept == NULL && left <= (first == 0 ? BRUTE_WITHIN : BRUTE_BETWEEN)) {
+            finish_by_brute_force(s, list_part(all, 0, first), list_part(all, first, left), sink);
+            break;
+        }
+        ring *r = first > 0 ? &s->coarser : NULL;
+        if (kept != NULL) {
+            if (kept->used == kept->rings.count &&
+                !array_push(s->builder.heap, &kept->rings, (ring){.piece_count = 0}))
+                return false;
+            r = &kept->rings.items[kept->used++];
+        }
+        ring_plan plan;
+        if (!bin_level(s, &all, first, levels == MAX_SIZE_LEVELS, &plan, &count) ||
+            !sort_and_sweep(&s->builder, &plan, sink, r))
+            return false;
+        if (r != NULL)
+            r->extent = extent_of(list_part(all, first, count));
+        if (sink != NULL && first > 0)
+            probe_ring(s, r, list_part(all, 0, first), sink);
+    }
+    return true;
+}
