@@ -33,5 +33,18 @@ static inline uint32_t count_bits(uint32_t bits)
 static inline uint32_t lowest_bit(uint32_t bits) { return count_bits(~bits & (bits - 1)); }
 #endif
 
+/// Rounds to float. GCC 12's vectoriser drops a pair of plain casts whose results are widened
+/// again.
+ALWAYS_INLINE float to_float(double x)
+{
+    float rounded = (float)x;
+#if defined(__GNUC__) && !defined(__clang__) && defined(__SSE2__)
+    __asm__("" : "+x"(rounded));
+#elif defined(__GNUC__) && !defined(__clang__)
+    __asm__("" : "+g"(rounded));
+#endif
+    return rounded;
+}
+
 #define JOIN_AS_WRITTEN(a, b) a##b
 #define JOIN(a, b) JOIN_AS_WRITTEN(a, b)

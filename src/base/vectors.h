@@ -40,7 +40,7 @@ DEFINE_VEC(vec_scale,      (vec a, float s),        AXES(a)[k] * s)
 DEFINE_VEC(vec_add_scaled, (vec a, vec b, float s), AXES(a)[k] + AXES(b)[k] * s)
 DEFINE_VEC(vec_min,        (vec a, vec b),          min_float(AXES(a)[k], AXES(b)[k]))
 DEFINE_VEC(vec_max,        (vec a, vec b),          max_float(AXES(a)[k], AXES(b)[k]))
-DEFINE_VEC(narrow,         (dvec a),                (float)DAXES(a)[k])
+DEFINE_VEC(narrow,         (dvec a),                to_float(DAXES(a)[k]))
 
 DEFINE_DVEC(widen,           (vec a),                    (double)AXES(a)[k])
 DEFINE_DVEC(dvec_add,        (dvec a, dvec b),           DAXES(a)[k] + DAXES(b)[k])

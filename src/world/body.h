@@ -12,6 +12,14 @@ typedef struct {
     float reach; ///< The radius of a ball that holds the body, its contact margin and all rounding.
 } leg;
 
+/// The extent of the leg that a body has just started.
+typedef struct {
+    double speed;
+    float end;    ///< The end of the substep, unless rounding calls for a new leg before.
+    float travel; ///< Until then.
+    float grain;  ///< Anywhere along it.
+} leg_span;
+
 typedef enum { SHAPE_BALL, SHAPE_KINDS } shape_kind;
 
 /// What a step does not change.
@@ -34,6 +42,7 @@ typedef struct {
     uint32_t spent;     ///< Of the impact budget.
     uint16_t pieces;    ///< Into which the present leg has been cut so far.
     uint8_t stalls;     ///< Static impacts in a row with no motion between them.
+    bool flown;         ///< It has had a whole leg since its last impact.
     bool settled;       ///< The contact solver has moved or loaded it.
 } track;
 

@@ -23,13 +23,6 @@ ALWAYS_INLINE uint32_t cell_of(const tier *t, double coordinate)
     return (uint32_t)min_double(max_double(cell, 0), 2 * middle_cell);
 }
 
-/// A row of cells is a run of buckets. Steps by irrational parts of the table keep rows apart.
-ALWAYS_INLINE uint32_t row_start(const tier *t, uint32_t y, uint32_t z)
-{
-    uint32_t turn = y * 0x9E3779B9u + z * 0x6A09E667u;
-    return (uint32_t)((uint64_t)turn * (t->bucket_mask + 1) >> 32);
-}
-
 static void link_member(body_index *index, bucket *first, uint32_t member)
 {
     if (first->count == BUCKET_SIZE) {

@@ -80,6 +80,37 @@ void index_renumber(body_index *index, uint32_t *order);
 /// length of the list, which is whole only if BUCKET_SIZE less than `capacity`.
 size_t index_search(const body_index *index, bounds box, uint32_t *found, size_t capacity);
 
+/// Steps by irrational parts of the table keep rows of cells apart.
+static const uint32_t row_turns[2] = {0x9E3779B9u, 0x6A09E667u};
+
+/// A row of cells is a run of buckets.
+ALWAYS_INLINE uint32_t row_start(const tier *t, uint32_t y, uint32_t z)
+{
+    return (uint32_t)((uint64_t)(y * row_turns[0] + z * row_turns[1]) * (t->bucket_mask + 1) >> 32);
+}
+
+/// Prefetches the buckets round a body's own or, given `legs`, some of their members' legs.
+ALWAYS_INLINE void index_prefetch_around(const body_index *index, uint32_t member, const leg *legs)
+{
+    enum { LAYERS = DIM > 2 ? 3 : 1 };
+    const home *h = &index->homes.items[member];
+    const tier *t = &index->tiers[h->tier];
+    UNROLL
+    for (uint32_t row = 0; row < 3 * LAYERS; row++) {
+        uint32_t middle =
+            h->bucket - t->first_bucket + row_start(t, row % 3 - 1, row / 3 - LAYERS / 2);
+        UNROLL
+        for (uint32_t x = 0; x < 3; x++) {
+            const bucket *b =
+                &index->buckets.items[t->first_bucket + ((middle + x - 1) & t->bucket_mask)];
+            if (legs == NULL)
+                prefetch(b);
+            else
+                prefetch(&legs[b->members[0]]), prefetch(&legs[b->members[2]]);
+        }
+    }
+}
+
 /// Says that a body is now somewhere within `box`.
 ALWAYS_INLINE void index_update(body_index *index, uint32_t member, bounds box, float reach)
 {

@@ -15,6 +15,13 @@ typedef ARRAY(char) byte_array;
 
 ALWAYS_INLINE uint32_t set_count(const body_set *set) { return (uint32_t)set->legs.count; }
 
+ALWAYS_INLINE void set_prefetch(const body_set *set, uint32_t number)
+{
+    prefetch(&set->legs.items[number]);
+    prefetch(&set->bodies.items[number]);
+    prefetch(&set->tracks.items[number].stamp);
+}
+
 #define set_reserve NAME(set_reserve)
 bool set_reserve(heap *h, body_set *set, size_t count);
 

@@ -8,7 +8,7 @@
 static const uint32_t no_body = UINT32_MAX;
 
 // An overlap deeper than this part of the radius is pushed out by moving the bodies, at no more
-// than that in a substep. A shallower one between resting bodies is the soft solver's.
+// than that in a substep. A shallower one that bears a load is the soft solver's.
 static const float gentle_push = 0.25f;
 
 static void add_contact(world *w, contact c)
@@ -80,8 +80,10 @@ static void find_contacts(world *w)
     }
     for (size_t k = 0; k < w->nearby.leaning.count; k++)
         find_static_contacts(w, w->nearby.leaning.items[k]);
-    for (size_t k = 0; k < w->near_pairs.count; k++)
+    for (size_t k = 0; k < w->near_pairs.count; k++) {
+        prefetch_near_pair(w, k);
         find_pair_contact(w, w->near_pairs.items[k]);
+    }
 }
 
 static bool enrol_members(world *w)
@@ -166,6 +168,13 @@ static vec way_apart(const member *a, const member *b)
     return narrow(dvec_scale(way, 1 / dvec_length(way)));
 }
 
+static void bear_load(member *m, const member *other, float force)
+{
+    m->load += force;
+    if (force > 0 && other->inverse_mass > 0)
+        m->heaviest_burden = max_float(m->heaviest_burden, 1 / other->inverse_mass);
+}
+
 /// Decides which contacts hold. A fast approach that bears no load yet is left to be an impact.
 static void prepare_contacts(world *w)
 {
@@ -178,7 +187,6 @@ static void prepare_contacts(world *w)
             c->normal = way_apart(a, b);
         a->degree++;
         b->degree++;
-        c->mass = 1 / (a->inverse_mass + b->inverse_mass);
 
         // A speck inside something large must get out at the large thing's pace.
         float radius = member_body(w, c->a)->radius;
@@ -195,7 +203,13 @@ static void prepare_contacts(world *w)
         float slow = c->gap < -c->slack ? c->push_speed : resting_speed(w, 0);
         c->holds = force > 0 || closing <= slow || c->gap < -2 * deep;
         c->impulse = force * w->clock.duration / MINI_STEPS;
-        if (c->holds && c->b != 0)
+        bear_load(a, b, force);
+        bear_load(b, a, force);
+
+        // Only a load needs a spring. Without one, a spring would turn an overlap into speed.
+        if (force == 0)
+            c->push_speed = 0;
+        else if (c->b != 0)
             c->slack += deep;
     }
 }
@@ -257,6 +271,7 @@ static void solve_contacts(world *w)
                           array_reserve(&w->heap, &w->warm_starts, all->list.count)))
         return;
     prepare_contacts(w);
+    weigh_contacts(all, w->gravity);
     if (push_overlaps_apart(all))
         apply_pushes(w);
     if (!allocated(w, solve_velocities(&w->heap, all, w->gravity, w->clock.duration)))

@@ -20,10 +20,13 @@ typedef struct {
     vec velocity;
     vec shift; ///< From where it began the substep.
     float inverse_mass;
-    float push_limit;
-    uint32_t colours; ///< Those of its contacts, as bits.
-    uint32_t degree;  ///< How many contacts it has.
-    bool loaded;      ///< Some contact has pushed on its velocity.
+    float gravity_share;   ///< Below 1 if its mass has been padded, so that it weighs the same.
+    float push_limit;      ///< The farthest that it may be shifted.
+    float load;            ///< The sum of the forces on it in the last substep.
+    float heaviest_burden; ///< The greatest mass among the bodies that exerted them.
+    uint32_t colours;      ///< Those of its contacts, as bits.
+    uint32_t degree;       ///< How many contacts it has.
+    bool loaded;           ///< Some contact has pushed on its velocity.
 } member;
 
 typedef struct {
@@ -60,6 +63,10 @@ enum { MINI_STEPS = 8 };
 #define settle_contacts NAME(settle_contacts)
 /// Gives bodies in contact the origins and velocities with which they rest or part gently.
 void settle_contacts(NAME(world) * w);
+
+#define weigh_contacts NAME(weigh_contacts)
+/// Sets each member's inertia, and from that each contact's mass.
+void weigh_contacts(contact_workspace *c, vec gravity);
 
 #define push_overlaps_apart NAME(push_overlaps_apart)
 /// Sets each member's `shift` to a move that lessens its overlaps. Returns whether any is needed.

@@ -1,7 +1,9 @@
 // What is foreseen for the rest of a substep, handed out in one total order.
 //
-// Most events are known before the first is resolved. Those are sorted once, and only the ones that
-// come later, or that tie, pass through a heap.
+// The substep is cut into slices of time. An event waits unsorted in its slice until that begins,
+// and each slice is sorted once. Only ties, and events foreseen within their own slice, pass
+// through a heap. How many slices there are follows the last substep's traffic, and changes only
+// speed.
 #pragma once
 
 #include "base/array.h"
@@ -26,22 +28,36 @@ typedef struct {
     uint32_t stamp; ///< The sum of its moving bodies' stamps, which only rise.
 } event;
 
+enum { PAGE_EVENTS = 15 };
+
+typedef struct {
+    event events[PAGE_EVENTS];
+    uint32_t count;
+    uint32_t next; ///< In its slice, or among the free pages; or CAROM_NO_INDEX.
+} event_page;
+
 typedef ARRAY(event) event_array;
 typedef ARRAY(uint64_t) word_array;
 
 typedef struct {
-    event_array early;
-    word_array order, spare; ///< The early events' times and places, sorted.
+    ARRAY(event_page) pages;
+    uint32_t free_page;
+    index_array slices; ///< The newest page of each.
+    float slices_per_time;
+    uint32_t begun; ///< How many slices have.
+    size_t added;
+
+    event_array present;     ///< The slice under way.
+    word_array order, spare; ///< Its events' times and places, sorted.
     size_t taken;
     event_array heap;
-    bool running;
 } event_queue;
 
-static inline void queue_clear(event_queue *q)
-{
-    q->early.count = q->heap.count = q->taken = 0;
-    q->running = false;
-}
+typedef enum { QUEUE_GAVE, QUEUE_EMPTY, QUEUE_OUT_OF_MEMORY } queue_answer;
+
+#define queue_reset NAME(queue_reset)
+/// Empties the queue for a substep in which `bodies` move.
+bool queue_reset(heap *h, event_queue *q, float duration, size_t bodies);
 
 #define queue_release NAME(queue_release)
 void queue_release(heap *h, event_queue *q);
@@ -49,17 +65,13 @@ void queue_release(heap *h, event_queue *q);
 #define queue_add NAME(queue_add)
 bool queue_add(heap *h, event_queue *q, const body *bodies, event e);
 
-#define queue_start NAME(queue_start)
-/// Sorts what has been added, and must come before the first `queue_take`.
-bool queue_start(heap *h, event_queue *q);
-
 #define queue_take NAME(queue_take)
-/// Gives the first event by time, then lower id, then higher id; false if there is none.
-bool queue_take(event_queue *q, const body *bodies, event *first);
+/// Gives the first event by time, then lower id, then higher id.
+queue_answer queue_take(heap *h, event_queue *q, const body *bodies, event *first);
 
-/// The early event that is `ahead` places from the front, or null. For prefetching.
+/// The event that is `ahead` places from the front of the present slice, or null. For prefetching.
 ALWAYS_INLINE const event *queue_peek(const event_queue *q, size_t ahead)
 {
     size_t place = q->taken + ahead;
-    return place < q->early.count ? &q->early.items[(uint32_t)q->order.items[place]] : NULL;
+    return place < q->present.count ? &q->present.items[(uint32_t)q->order.items[place]] : NULL;
 }

@@ -64,7 +64,7 @@ static void foresee_pair(world *w, uint32_t one, uint32_t other)
 void sift_candidates(world *w)
 {
     w->near_pairs.count = 0;
-    if (allocated(w, array_reserve(&w->heap, &w->near_pairs, w->candidate_count)))
+    if (allocated(w, array_reserve(&w->heap, &w->near_pairs, w->candidate_count + 1)))
         w->near_pairs.count =
             w->sift->pairs(w->moving.legs.items, w->candidates, w->candidate_count,
                            w->clock.duration, w->near_pairs.items);
@@ -72,17 +72,36 @@ void sift_candidates(world *w)
 
 void foresee_near_pairs(world *w)
 {
-    for (size_t k = 0; k < w->near_pairs.count; k++)
+    for (size_t k = 0; k < w->near_pairs.count; k++) {
+        prefetch_near_pair(w, k);
         foresee_pair(w, w->near_pairs.items[k].a, w->near_pairs.items[k].b);
+    }
+}
+
+static bool find_neighbours(world *w, bounds box)
+{
+    return allocated(w, set_search(&w->heap, &w->moving, box, &w->neighbours) &&
+                            array_reserve(&w->heap, &w->threats, w->neighbours.capacity));
+}
+
+static void foresee_neighbours(world *w, uint32_t number)
+{
+    size_t count = w->sift->neighbours(w->moving.legs.items, number, w->neighbours.items,
+                                       w->neighbours.count, w->clock.duration, w->threats.items);
+    for (size_t k = 0; k < count; k++)
+        foresee_pair(w, number, w->threats.items[k]);
 }
 
 void seek_bodies(world *w, uint32_t number, bounds box)
 {
-    index_array *found = &w->neighbours;
-    if (!allocated(w, set_search(&w->heap, &w->moving, box, found)))
+    if (find_neighbours(w, box))
+        foresee_neighbours(w, number);
+}
+
+void seek_bodies_for_both(world *w, uint32_t one, uint32_t other, bounds box)
+{
+    if (!find_neighbours(w, box))
         return;
-    size_t count = w->sift->neighbours(w->moving.legs.items, number, found->items, found->count,
-                                       w->clock.duration);
-    for (size_t k = 0; k < count; k++)
-        foresee_pair(w, number, found->items[k]);
+    foresee_neighbours(w, one);
+    foresee_neighbours(w, other);
 }

@@ -81,16 +81,15 @@ static void note_if_leaning(world *w, uint32_t number, double distance, float gr
     double gap = distance - b->radius;
     bool leans = b->restitution < 1 ? gap < contact_margin(w, b) + 2 * gap_in_grains * grain
                                     : gap < -overlap_in_grains * grain;
-    if (leans && !w->queue.running && !w->moving.tracks.items[number].settled)
+    if (leans && w->queue.begun == 0 && !w->moving.tracks.items[number].settled)
         allocated(w, array_push(&w->heap, &w->nearby.leaning, number));
 }
 
-void watch_for_obstacles(world *w, uint32_t number)
+void watch_for_obstacles(world *w, uint32_t number, leg_span span)
 {
     leg *l = &w->moving.legs.items[number];
     const body *b = &w->moving.bodies.items[number];
     track *t = &w->moving.tracks.items[number];
-    leg_span span = measure_leg(w, l, b->radius);
     t->sweep_radius = sweep_radius(b->radius, span.grain, INFINITY);
     t->end = span.end;
 

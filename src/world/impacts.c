@@ -10,6 +10,9 @@ enum { STALL_COST = 16, STATIC_BUDGET_FACTOR = 4 };
 // elastic one gets enough bounces to come back out of a corner of three degrees.
 enum { ELASTIC_STALLS = 64, INELASTIC_STALLS = 3 };
 
+// With fewer bodies than this, prefetching costs more than the misses that it hides.
+enum { BODIES_IN_CACHE = 4096 };
+
 typedef NAME(impact) impact;
 
 static void report(world *w, impact i)
@@ -20,14 +23,16 @@ static void report(world *w, impact i)
         allocated(w, array_push(&w->heap, &w->impacts, i));
 }
 
-/// Ends a body's leg at an impact, and charges its budget. Returns how far the leg went, roughly.
+/// Ends a body's leg at an impact, and charges its budget. Returns about how far it flew.
 ALWAYS_INLINE float arrive(world *w, uint32_t number, dvec place)
 {
+    track *t = &w->moving.tracks.items[number];
     leg *l = &w->moving.legs.items[number];
     vec origin = narrow(place);
-    float moved = vec_magnitude(vec_subtract(origin, l->origin));
+    float moved = t->flown ? INFINITY : vec_magnitude(vec_subtract(origin, l->origin));
     bool stalled = moved * STALL_COST <= w->moving.bodies.items[number].radius;
-    w->moving.tracks.items[number].spent += stalled ? STALL_COST : 1;
+    t->spent += stalled ? STALL_COST : 1;
+    t->flown = false;
     l->origin = origin;
     l->start = w->clock.now;
     return moved;
@@ -60,8 +65,7 @@ static void bounce_bodies(world *w, uint32_t i, uint32_t j)
                            .impulse = (float)impulse});
     }
     bounds box_a = start_leg(w, i), box_b = start_leg(w, j);
-    seek_bodies(w, i, box_a);
-    seek_bodies(w, j, box_b);
+    seek_bodies_for_both(w, i, j, bounds_union(box_a, box_b));
 }
 
 static void bounce_off_obstacle(world *w, uint32_t number, obstacle o)
@@ -105,6 +109,7 @@ static void continue_on_new_leg(world *w, uint32_t number)
     leg *l = &w->moving.legs.items[number];
     l->origin = narrow(leg_position(l, w->clock.now));
     l->start = w->clock.now;
+    w->moving.tracks.items[number].flown = true;
     seek_bodies(w, number, start_leg(w, number));
 }
 
@@ -128,31 +133,30 @@ ALWAYS_INLINE bool is_stale(const world *w, event e)
     return e.stamp != tracks[e.body].stamp + (e.kind == EVENT_PAIR ? tracks[e.other].stamp : 0);
 }
 
-ALWAYS_INLINE void prefetch_body(const body_set *set, uint32_t number)
-{
-    prefetch(&set->legs.items[number]);
-    prefetch(&set->bodies.items[number]);
-    prefetch(&set->tracks.items[number]);
-    prefetch(&set->index.homes.items[number]);
-}
-
-/// Events come in time order, and so from all over memory.
+/// Events come in time order, and so from all over memory. Each stage here reads only what the one
+/// before it fetched: the bodies, then the buckets round them, then their neighbours.
 ALWAYS_INLINE void prefetch_coming_events(const world *w)
 {
-    const event *far = queue_peek(&w->queue, 12), *near = queue_peek(&w->queue, 6);
-    if (far == NULL)
+    const body_set *set = &w->moving;
+    const event *far = queue_peek(&w->queue, 6);
+    if (far == NULL || set_count(set) < BODIES_IN_CACHE)
         return;
-    prefetch(far);
-    prefetch_body(&w->moving, near->body);
-    prefetch_body(&w->moving, near->kind == EVENT_PAIR ? near->other : near->body);
+    uint32_t other = far->kind == EVENT_PAIR ? far->other : far->body;
+    set_prefetch(set, far->body);
+    set_prefetch(set, other);
+    prefetch(&set->index.homes.items[far->body]);
+    prefetch(&set->index.homes.items[other]);
+    index_prefetch_around(&set->index, queue_peek(&w->queue, 4)->body, NULL);
+    index_prefetch_around(&set->index, queue_peek(&w->queue, 2)->body, set->legs.items);
 }
 
 void resolve_impacts_in_time_order(world *w)
 {
-    if (!allocated(w, queue_start(&w->heap, &w->queue)))
-        return;
     event e, last_dropped = {0};
-    while (w->failure == CAROM_OK && queue_take(&w->queue, w->moving.bodies.items, &e)) {
+    while (w->failure == CAROM_OK) {
+        queue_answer answer = queue_take(&w->heap, &w->queue, w->moving.bodies.items, &e);
+        if (answer == QUEUE_EMPTY || !allocated(w, answer == QUEUE_GAVE))
+            return;
         prefetch_coming_events(w);
         if (is_stale(w, e))
             continue;

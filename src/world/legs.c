@@ -15,23 +15,15 @@ static bool has_run_away(const leg *l)
            CAROM_MAX_MAGNITUDE;
 }
 
-/// Looks for the first static thing in the way. Returns the body's speed.
-ALWAYS_INLINE double aim_leg(world *w, uint32_t number)
+/// Covers the rounding of the body's place, and of float arithmetic on a whole substep's `flight`.
+ALWAYS_INLINE float reach_of(const world *w, const body *b, float grain, float flight)
 {
-    leg *l = &w->moving.legs.items[number];
-    const body *b = &w->moving.bodies.items[number];
-    track *t = &w->moving.tracks.items[number];
-    t->stamp++;
-    t->pieces = 0;
+    return b->radius + contact_margin(w, b) + 16 * grain + 0x1p-19f * flight;
+}
 
-    leg_span span = measure_leg(w, l, b->radius);
-    float flight = (float)span.speed * w->clock.duration;
-    l->reach = b->radius + contact_margin(w, b) + 16 * span.grain + 0x1p-19f * flight;
-    if (UNLIKELY(!is_clear(t, l->origin, l->reach + span.travel)))
-        watch_for_obstacles(w, number);
-    if (UNLIKELY(span.end < w->clock.duration))
-        schedule(w, span.end, EVENT_NEW_LEG, number, 0);
-    return span.speed;
+ALWAYS_INLINE bounds box_between(vec from, vec to, float reach)
+{
+    return bounds_grow((bounds){vec_min(from, to), vec_max(from, to)}, reach);
 }
 
 ALWAYS_INLINE bounds box_piece(world *w, uint32_t number, double speed, vec from)
@@ -50,21 +42,54 @@ ALWAYS_INLINE bounds box_piece(world *w, uint32_t number, double speed, vec from
         }
     }
     vec to = vec_add_scaled(l->origin, l->velocity, end - l->start);
-    bounds box = bounds_grow((bounds){vec_min(from, to), vec_max(from, to)}, l->reach);
+    bounds box = box_between(from, to, l->reach);
     index_update(&w->moving.index, number, box, l->reach);
     return box;
 }
 
-ALWAYS_INLINE bounds begin_leg(world *w, uint32_t number)
+static NEVER_INLINE bounds begin_eventful_leg(world *w, uint32_t number)
 {
-    const leg *l = &w->moving.legs.items[number];
+    leg *l = &w->moving.legs.items[number];
+    const body *b = &w->moving.bodies.items[number];
     if (UNLIKELY(has_run_away(l)) && vec_magnitude(l->velocity) > 0)
         stop_body(w, number);
-    double speed = aim_leg(w, number);
-    return box_piece(w, number, speed, l->origin);
+    leg_span span = measure_leg(w, l, b->radius);
+    l->reach = reach_of(w, b, span.grain, (float)span.speed * w->clock.duration);
+    if (!is_clear(&w->moving.tracks.items[number], l->origin, l->reach + span.travel))
+        watch_for_obstacles(w, number, span);
+    if (UNLIKELY(span.end < w->clock.duration))
+        schedule(w, span.end, EVENT_NEW_LEG, number, 0);
+    return box_piece(w, number, span.speed, l->origin);
 }
 
-bounds start_leg(world *w, uint32_t number) { return begin_leg(w, number); }
+/// Most legs are short, clear of everything static and inside their body's home. A rough bound on
+/// the distance flown shows that, and then there is nothing more to do.
+ALWAYS_INLINE bounds begin_leg(world *w, uint32_t number, vec velocity)
+{
+    leg *l = &w->moving.legs.items[number];
+    const body *b = &w->moving.bodies.items[number];
+    track *t = &w->moving.tracks.items[number];
+    t->stamp++;
+    t->pieces = 0;
+
+    vec origin = l->origin;
+    float speed = vec_length(velocity) + 1e-18f; // Smaller speeds underflow when squared.
+    float flight = speed * w->clock.duration, extent = vec_magnitude(origin) + b->radius;
+    float reach = reach_of(w, b, FLT_EPSILON * (extent + flight), flight);
+    bounds box =
+        box_between(origin, vec_add_scaled(origin, velocity, w->clock.duration - l->start), reach);
+    l->velocity = velocity;
+    l->reach = reach;
+    bool is_short = (flight < extent) & (extent + speed < CAROM_MAX_MAGNITUDE);
+    bool is_open = is_clear(t, origin, reach + flight);
+    bool is_home = bounds_contain(w->moving.index.homes.items[number].box, box);
+    return UNLIKELY(!(is_short & is_open & is_home)) ? begin_eventful_leg(w, number) : box;
+}
+
+bounds start_leg(world *w, uint32_t number)
+{
+    return begin_leg(w, number, w->moving.legs.items[number].velocity);
+}
 
 bounds next_piece(world *w, uint32_t number)
 {
@@ -77,17 +102,17 @@ void plan_legs(world *w)
 {
     uint32_t count = set_count(&w->moving);
     w->nearby.leaning.count = 0;
-    if (!allocated(w, array_reserve(&w->heap, &w->boxes, (size_t)count + 1)))
+    if (!allocated(w, array_reserve(&w->heap, &w->boxes, (size_t)count + 1) &&
+                          queue_reset(&w->heap, &w->queue, w->clock.duration, count)))
         return;
     vec fall = vec_scale(w->gravity, w->clock.duration);
     for (uint32_t number = 0; number < count; number++) {
-        leg *l = &w->moving.legs.items[number];
+        vec velocity = vec_add(w->moving.legs.items[number].velocity, fall);
         track *t = &w->moving.tracks.items[number];
-        l->velocity = vec_add(l->velocity, fall);
-        t->spent = t->stalls = t->settled = 0;
+        t->spent = t->stalls = t->flown = t->settled = 0;
         // The extra margin usually holds whatever leg the contact solver gives the body instead.
         float margin = contact_margin(w, &w->moving.bodies.items[number]);
-        w->boxes.items[number] = bounds_grow(begin_leg(w, number), margin);
+        w->boxes.items[number] = bounds_grow(begin_leg(w, number, velocity), margin);
     }
 }
 

@@ -79,7 +79,7 @@ void find_supports(NAME(world) * w, uint32_t number, float reach);
 
 #define watch_for_obstacles NAME(watch_for_obstacles)
 /// For a new leg near obstacles: restores the body's gap and schedules its first static impact.
-void watch_for_obstacles(NAME(world) * w, uint32_t number);
+void watch_for_obstacles(NAME(world) * w, uint32_t number, leg_span span);
 
 #define seek_obstacles NAME(seek_obstacles)
 /// Schedules the first static impact of a leg that has outrun what `watch_for_obstacles` saw.

@@ -6,11 +6,13 @@
 #include "world/body.h"
 
 typedef struct {
-    /// Copies to `kept` the pairs that are within reach of each other at some time.
+    /// Copies to `kept` the pairs that are within reach of each other at some time. It has room
+    /// for one more than all.
     size_t (*pairs)(const leg *legs, const carom_pair *pairs, size_t count, float end,
                     carom_pair *kept);
-    /// Keeps, in place, the `others` that `self` may run into. They have MAX_LANES to spare.
-    size_t (*neighbours)(const leg *legs, uint32_t self, uint32_t *others, size_t count, float end);
+    /// Copies to `kept` the `others` that `self` may run into. Both have MAX_LANES to spare.
+    size_t (*neighbours)(const leg *legs, uint32_t self, uint32_t *others, size_t count, float end,
+                         uint32_t *kept);
 } sift_kernels;
 
 DECLARE_KERNELS(sift_kernels)

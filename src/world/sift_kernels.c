@@ -81,15 +81,18 @@ static size_t sift_pairs(const leg *legs, const carom_pair *pairs, size_t count,
             batch = memcpy(tail, batch, (count - i) * sizeof *batch);
         leg_lanes a = load_legs(legs, &batch->a, 2), b = load_legs(legs, &batch->b, 2);
         encounter e = meet(a.field, b.field, lanes_splat(end));
-        for (uint32_t bits = mask_bits(e.within_reach) & lanes_first(count - i); bits != 0;
-             bits &= bits - 1)
-            kept[kept_count++] = batch[lowest_bit(bits)];
+        uint32_t bits = mask_bits(e.within_reach) & lanes_first(count - i);
+        UNROLL
+        for (uint32_t k = 0; k < LANES; k++) {
+            kept[kept_count] = batch[k];
+            kept_count += bits >> k & 1;
+        }
     }
     return kept_count;
 }
 
 static size_t sift_neighbours(const leg *legs, uint32_t self, uint32_t *others, size_t count,
-                              float end)
+                              float end, uint32_t *kept)
 {
     ints_store(others + count, ints_splat(self));
     leg_lanes own = splat_leg(&legs[self]);
@@ -99,8 +102,8 @@ static size_t sift_neighbours(const leg *legs, uint32_t self, uint32_t *others, 
         encounter e = meet(own.field, other.field, lanes_splat(end));
         uint32_t bits = mask_bits(mask_and(e.within_reach, e.maybe_closing));
         bits &= ~mask_bits(ints_equal(ints_load(others + i), ints_splat(self)));
-        for (; bits != 0; bits &= bits - 1)
-            others[kept_count++] = others[i + lowest_bit(bits)];
+        ints_compress(kept + kept_count, bits, ints_load(others + i));
+        kept_count += lanes_counted(bits);
     }
     return kept_count;
 }

@@ -15,6 +15,24 @@ enum { PUSH_PASSES = 3 };
 // Contacts of one colour share no moving body. Those left over share the last.
 enum { COLOURS = 32 };
 
+// A light body under a heavy one passes on only its own share of each correction, so it would be
+// squashed. While it bears that weight it gets this part of the other's inertia, and keeps its own
+// weight. More makes it sluggish as it is squeezed out.
+static const float borrowed_inertia = 0.5f;
+
+void weigh_contacts(contact_workspace *c, vec gravity)
+{
+    member *members = c->members.items;
+    float pull = vec_length(gravity);
+    for (member *m = members + 1; m < members + c->members.count; m++) {
+        float borne = pull > 0 ? min_float(m->heaviest_burden, m->load / pull) : 0;
+        m->gravity_share = 1 / max_float(borrowed_inertia * borne * m->inverse_mass, 1);
+        m->inverse_mass *= m->gravity_share;
+    }
+    for (contact *k = c->list.items; k < c->list.items + c->list.count; k++)
+        k->mass = 1 / (members[k->a].inverse_mass + members[k->b].inverse_mass);
+}
+
 bool push_overlaps_apart(contact_workspace *c)
 {
     member *members = c->members.items;
@@ -26,7 +44,7 @@ bool push_overlaps_apart(contact_workspace *c)
             float gap = k->gap + vec_dot(vec_subtract(a->shift, b->shift), k->normal);
             if (gap >= -k->slack)
                 continue;
-            float depth = k->b == 0 ? -gap : push_part * ((k->holds ? -k->slack : 0) - gap);
+            float depth = k->b == 0 ? -gap : push_part * (-gap - k->slack / 2);
             a->shift = vec_add_scaled(a->shift, k->normal, depth * (k->mass * a->inverse_mass));
             b->shift = vec_add_scaled(b->shift, k->normal, -depth * (k->mass * b->inverse_mass));
             any_pushed = pushed = true;
@@ -108,7 +126,7 @@ bool solve_velocities(heap *h, contact_workspace *c, vec gravity, float duration
     float part = duration / MINI_STEPS;
     for (int step = 0; step < MINI_STEPS; step++) {
         for (member *m = first; m < end; m++)
-            m->velocity = vec_add_scaled(m->velocity, gravity, part);
+            m->velocity = vec_add_scaled(m->velocity, gravity, part * m->gravity_share);
         for (size_t k = 0; k < c->constraints.count; k++)
             kick(c->members.items, &c->constraints.items[k], c->constraints.items[k].impulse);
         relax(c, 1 / part, true);

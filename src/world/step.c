@@ -48,7 +48,7 @@ static void run(world *w, void (*phase)(world *), double *mark, double *seconds)
 static bool substep(world *w, double *mark)
 {
     carom_world_stats *stats = &w->stats;
-    queue_clear(&w->queue);
+
     run(w, refresh_caches, mark, &stats->sort_seconds);
     run(w, plan_legs, mark, &stats->move_seconds);
     run(w, find_candidate_pairs, mark, &stats->sweep_seconds);

@@ -23,14 +23,6 @@ ALWAYS_INLINE float contact_margin(const world *w, const body *b)
     return b->restitution < 1 ? margin : 0;
 }
 
-/// The extent of the leg that a body has just started.
-typedef struct {
-    double speed;
-    float end;    ///< The end of the substep, unless rounding calls for a new leg before.
-    float travel; ///< Until then.
-    float grain;  ///< Anywhere along it.
-} leg_span;
-
 ALWAYS_INLINE leg_span measure_leg(const world *w, const leg *l, float radius)
 {
     leg_span span = {.speed = dvec_length(widen(l->velocity)), .end = w->clock.duration};
@@ -98,6 +90,18 @@ void foresee_near_pairs(world *w);
 #define seek_bodies NAME(seek_bodies)
 /// Schedules a body's impacts with the moving bodies that are filed near `box`.
 void seek_bodies(world *w, uint32_t number, bounds box);
+
+#define seek_bodies_for_both NAME(seek_bodies_for_both)
+/// The same for two bodies that have just met, which can share a search.
+void seek_bodies_for_both(world *w, uint32_t one, uint32_t other, bounds box);
+
+/// For a loop over `near_pairs` that has reached the kth.
+ALWAYS_INLINE void prefetch_near_pair(const world *w, size_t k)
+{
+    carom_pair coming = w->near_pairs.items[min_size(k + 8, w->near_pairs.count - 1)];
+    set_prefetch(&w->moving, coming.a);
+    set_prefetch(&w->moving, coming.b);
+}
 
 // impacts.c
 

@@ -67,6 +67,7 @@ void NAME(world_destroy)(world *w)
     array_release(h, &w->boxes);
     array_release(h, &w->near_pairs);
     array_release(h, &w->neighbours);
+    array_release(h, &w->threats);
     queue_release(h, &w->queue);
     array_release(h, &w->nearby.found);
     array_release(h, &w->nearby.obstacles);

@@ -55,7 +55,7 @@ struct NAME(world) {
     const carom_pair *candidates;
     size_t candidate_count;
     ARRAY(carom_pair) near_pairs;
-    index_array neighbours;
+    index_array neighbours, threats;
     event_queue queue;
     obstacle_workspace nearby;
     contact_workspace contacts;

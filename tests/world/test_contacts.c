@@ -28,15 +28,15 @@ static void assert_pile_rests(double mass_ratio, double deepest_overlap)
         assert_true(c->defs[i].position.y < 16);
         speed += vec_length(c->defs[i].velocity) / (double)c->count;
     }
-    assert_near(speed, 0, 0.03);
+    assert_near(speed, 0, 0.01);
     assert_near(crowd_deepest_overlap(c), 0, deepest_overlap);
     crowd_destroy(c);
     NAME(level_destroy)(r.level);
 }
 
-TEST(a_pile_comes_to_rest) { assert_pile_rests(1, 0.02); }
+TEST(a_pile_comes_to_rest) { assert_pile_rests(1, 0.005); }
 
-TEST(a_pile_with_masses_of_1_to_100_comes_to_rest) { assert_pile_rests(100, 0.15); }
+TEST(a_pile_with_masses_of_1_to_100_comes_to_rest) { assert_pile_rests(100, 0.05); }
 
 TEST(a_light_ball_bears_one_100_times_heavier)
 {
@@ -88,7 +88,7 @@ TEST(bodies_on_one_point_part_gently)
             assert_vec_near(c->defs[0].position, before, 0.3);
         }
         assert_near(crowd_deepest_overlap(c), 0, 2e-3);
-        assert_near(crowd_top_speed(c), 0, bouncy ? 0 : 0.6);
+        assert_near(crowd_top_speed(c), 0, 1e-6);
         crowd_destroy(c);
     }
 }

@@ -145,6 +145,18 @@ static exact_ball *ball_named(const crowd *c, exact_ball *balls, carom_body id)
     return NULL;
 }
 
+/// The ball must have arrived where the impact says. It goes on from there, so that errors do not
+/// add up.
+static void meet_at(exact_ball *ball, const impact *i, double side, double tolerance)
+{
+    dvec centre = dvec_add_scaled(widen(i->point), widen(i->normal), side * ball->radius);
+    assert_near(dvec_length(dvec_subtract(centre, ball->position)), 0, tolerance);
+    if (ball->inverse_mass > 0)
+        ball->position = centre;
+    ball->velocity =
+        dvec_add_scaled(ball->velocity, widen(i->normal), side * i->impulse * ball->inverse_mass);
+}
+
 /// Plays the reported impacts back, which must explain the whole step.
 static void replay_step(crowd *c, const room *r, double tolerance)
 {
@@ -160,12 +172,10 @@ static void replay_step(crowd *c, const room *r, double tolerance)
         fly_apart(balls, c->count, i->time - now, tolerance);
         now = i->time;
         exact_ball *a = ball_named(c, balls, i->a), *b = ball_named(c, balls, i->b);
-        assert_near(dvec_length(dvec_subtract(a->position, widen(i->point))), a->radius, tolerance);
-        assert_true(room_clearance(r, narrow(a->position)) > a->radius - tolerance);
-        a->velocity = dvec_add_scaled(a->velocity, widen(i->normal), i->impulse * a->inverse_mass);
+        meet_at(a, i, 1, tolerance);
         if (b != NULL)
-            b->velocity =
-                dvec_add_scaled(b->velocity, widen(i->normal), -i->impulse * b->inverse_mass);
+            meet_at(b, i, -1, tolerance);
+        assert_true(room_clearance(r, narrow(a->position)) > a->radius - tolerance);
     }
     fly_apart(balls, c->count, 1 - now, tolerance);
     for (size_t i = 0; i < c->count; i++)
@@ -181,7 +191,7 @@ TEST(fast_crowds_of_mixed_sizes_never_overlap_and_keep_their_energy)
             crowd *c = mixed_crowd(&r, simd, 70, k % 2 ? 0.002 : 0.4, 2, speeds[k], simd * 8 + k);
             double energy = crowd_energy(c);
             for (int step = 0; step < 1 + 40 / speeds[k] && step < 40; step++)
-                replay_step(c, &r, 0.001 + 2e-5 * speeds[k]);
+                replay_step(c, &r, 5e-4);
             assert_near(crowd_energy(c) / energy, 1, 1e-5);
             assert_int_equal(NAME(world_get_stats)(c->world)->dropped_impacts, 0);
             crowd_destroy(c);
