@@ -7,7 +7,8 @@
 #define CAROM_MAX_SURFACES ((size_t)1 << 26)
 
 /// What a level's surfaces enclose, if they close up. A point is enclosed if a path from far away
-/// crosses an odd number of surfaces to reach it. One-way surfaces enclose nothing.
+/// crosses an odd number of surfaces to reach it. So solids may share a surface, each giving its
+/// own copy, but a lone repeat cancels its twin. One-way surfaces enclose nothing.
 typedef enum {
     CAROM_LEVEL_OPEN = 0, ///< The surfaces need not close up.
     CAROM_LEVEL_HOLLOW,   ///< They enclose the open space, as a room's do.
@@ -29,8 +30,7 @@ typedef struct {
     uint32_t size; ///< Set by `carom_level_def_default`.
     carom_level_fill fill;
     carom_level_split split;
-    uint32_t
-        sector_walls; ///< A 2D sector with no more walls than this is not split; 0 for default.
+    uint32_t sector_walls; ///< A 2D sector is split if it has more; 0 for the default.
     const uint32_t *flags;      ///< One for each surface, or null for none.
     const uint32_t *categories; ///< One for each surface, or null for 1.
     const uint32_t *tags;       ///< The caller's own number for each surface, or null for 0.

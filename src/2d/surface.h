@@ -14,14 +14,16 @@ static inline dvec surface_front(const surface *s)
     return length > 0 ? (dvec){-along.y / length, along.x / length} : along;
 }
 
+#define surface_side NAME(surface_side)
+/// Positive in front of the wall's line, negative behind it, and zero only exactly on it.
+double surface_side(const surface *s, vec point);
+
 /// Whether the wall is there at all for something at `point` with this mask.
 static inline bool surface_faces(const surface *s, uint32_t mask, vec point)
 {
     if ((s->category & mask) == 0)
         return false;
-    return !(s->flags & CAROM_SURFACE_ONE_WAY) ||
-           dvec_cross(dvec_between(s->corners[0], s->corners[1]),
-                      dvec_between(s->corners[0], point)) > 0;
+    return !(s->flags & CAROM_SURFACE_ONE_WAY) || surface_side(s, point) > 0;
 }
 
 /// Whether the wall can stop something that starts at `point` and moves along `move`.
@@ -64,18 +66,27 @@ static inline double surface_sweep_ball(const surface *s, dvec start, dvec veloc
     double length_squared = dvec_dot(along, along), foot = dvec_dot(from_first, along);
     double height = dvec_cross(along, from_first), climb = dvec_cross(along, velocity);
     double gap = fabs(height) - radius * sqrt(length_squared);
+    double advance = dvec_dot(velocity, along), last_foot = foot;
+    bool closing = height * climb < 0;
 
     // The ball meets the wall's line first. If that is past an end, only that end is left to hit.
     if (gap > 0 || (foot > 0 && foot < length_squared)) {
-        if (height * climb >= 0)
+        if (!closing)
             return INFINITY;
         double time = max_double(gap, 0) / fabs(climb);
-        foot += time * dvec_dot(velocity, along);
-        if (foot >= 0 && foot <= length_squared)
+        last_foot += time * advance;
+        if (last_foot >= 0 && last_foot <= length_squared)
             return time;
     }
-    vec end = s->corners[2 * foot > length_squared];
-    return time_to_enter_ball(dvec_subtract(start, widen(end)), velocity, radius);
+    int end = 2 * last_foot > length_squared;
+    double time =
+        time_to_enter_ball(dvec_subtract(start, widen(s->corners[end])), velocity, radius);
+    if (time < INFINITY || !closing || (end ? advance >= 0 : advance <= 0))
+        return time;
+
+    // A ball that only grazes the end may still come over it onto the face, and then sink in.
+    time = (end * length_squared - foot) / advance;
+    return (height + time * climb) * climb < 0 ? time : INFINITY;
 }
 
 /// A ray whose end is `start + move + extra` in exact arithmetic. The sum can name any float.
@@ -87,7 +98,3 @@ typedef struct {
 /// The fraction at which a ray first touches the wall after leaving its start, or infinity.
 /// Whether it does is exact.
 double surface_cast_ray(const surface *s, const exact_ray *ray);
-
-#define surface_side NAME(surface_side)
-/// Positive in front of the wall's line, negative behind it, and zero only exactly on it.
-double surface_side(const surface *s, vec point);

@@ -2,7 +2,7 @@
 #include "level/level.h"
 
 // A safe position stands this many grains off the surface that was hit, and is trusted at once if
-// no other is within the second distance.
+// no other is within the second distance, or within the caster's radius.
 static const double stand_off_in_grains = 2, elbow_room_in_grains = 6;
 
 /// A bound on how far rounding can move a point of this magnitude: to float, and in double before.
@@ -43,31 +43,32 @@ uint32_t level_sweep_ball(const level *l, vec start, vec velocity, double radius
     return s.best;
 }
 
-static bool has_elbow_room(const search *s, vec place, double grain)
+static bool has_elbow_room(const level *l, search *s, vec place, double grain)
 {
-    double least = s->radius + elbow_room_in_grains * grain;
-    if (s->bystander_count > MAX_BYSTANDERS)
-        return false;
-    for (uint32_t k = 0; k < s->bystander_count; k++) {
-        if (s->bystanders[k] == s->best)
-            continue;
-        dvec offset = surface_offset(&s->surfaces[s->bystanders[k]], widen(place));
-        if (dvec_dot(offset, offset) < least * least)
-            return false;
+    s->room = (elbow_room){place, max_double(s->radius, elbow_room_in_grains * grain), false};
+    if (UNLIKELY(s->bystander_count > MAX_BYSTANDERS)) {
+        // How many were offered depends on the tree, so it must not decide the answer.
+        search again = *s;
+        again.kind = SEARCH_ROOM;
+        tree_search(&l->tree, &again);
+        return !again.room.crowded;
     }
-    return true;
+    for (uint32_t k = 0; k < s->bystander_count; k++)
+        note_crowding(s, s->bystanders[k]);
+    return !s->room.crowded;
 }
 
 /// Whether the caster fits at `place`, with nothing between there and its start.
-static bool is_safe(const level *l, const search *cast, vec place, double grain)
+static bool is_safe(const level *l, const search *cast, vec place)
 {
     search s;
     if (cast->radius > 0) {
         run_search(l, &s, SEARCH_BALL, (exact_ray){.start = place}, cast->radius, cast->mask, 1);
-        if (s.depth_squared > 0 || cast->radius > elbow_room_in_grains * grain)
-            return s.depth_squared == 0;
+        if (s.depth_squared > 0)
+            return false;
     }
-    // The difference of two floats is a float and a remainder, which is one too.
+    // A ball's centre can still round across if the ball is tiny, or part way into a one-way
+    // surface. The difference of two floats is a float and a remainder, which is one too.
     exact_ray ray = {.start = cast->path.start, .move = vec_subtract(place, cast->path.start)};
     vec taken = vec_subtract(ray.move, place);
     ray.extra =
@@ -77,11 +78,11 @@ static bool is_safe(const level *l, const search *cast, vec place, double grain)
 }
 
 /// `normal` is zero for a miss.
-static vec find_safe_position(const level *l, const search *s, dvec stop, dvec normal)
+static vec find_safe_position(const level *l, search *s, dvec stop, dvec normal)
 {
     double grain = grain_for(l, s->path.start, vec_magnitude(narrow(stop)) + s->radius);
     vec place = narrow(dvec_add_scaled(stop, normal, stand_off_in_grains * grain));
-    if (has_elbow_room(s, place, grain))
+    if (has_elbow_room(l, s, place, grain))
         return place;
 
     // In a tight spot, back along the path in growing steps until rounding does no harm.
@@ -89,7 +90,7 @@ static vec find_safe_position(const level *l, const search *s, dvec stop, dvec n
     double step = grain / dvec_length(move), back = s->best == CAROM_NO_INDEX ? 0 : step;
     while (back < s->time) {
         place = narrow(dvec_add_scaled(start, move, s->time - back));
-        if (is_safe(l, s, place, grain))
+        if (is_safe(l, s, place))
             return place;
         back = 2 * back + step;
     }
@@ -102,15 +103,19 @@ static dvec unit_or(dvec v, dvec fallback)
     return length > 0 ? dvec_scale(v, 1 / length) : fallback;
 }
 
-static void describe_hit(const level *l, const search *s, dvec stop, NAME(hit) * hit)
+static vec without_negative_zeros(dvec v) { return vec_add(narrow(v), vec_splat(0)); }
+
+static void describe_hit(const level *l, search *s, dvec stop, NAME(hit) * hit)
 {
     const surface *f = &l->surfaces[s->best];
     dvec offset = surface_offset(f, stop), move = widen(s->path.move);
+    bool as_ball = s->kind == SEARCH_BALL && (s->depth_squared > 0 || !is_speck(s, f));
+    // A ball can cross a surface's plane beside it, and then meet its edge from the other side.
     dvec front = surface_front(f), normal;
-    double side = surface_side(f, s->path.start);
-    dvec face = side < 0 ? dvec_scale(front, -1) : front;
+    double side = as_ball ? dvec_dot(front, offset) : surface_side(f, s->path.start);
+    dvec face = dvec_scale(front, side < 0 ? -1 : 1);
     bool has_face = dvec_dot(face, face) > 0;
-    if (s->kind == SEARCH_BALL && (s->depth_squared > 0 || !is_speck(s, f)))
+    if (as_ball)
         normal = unit_or(offset, has_face ? face : (dvec){.x = 1});
     else
         normal = side != 0 ? face : unit_or(dvec_scale(move, -1), face);
@@ -118,8 +123,8 @@ static void describe_hit(const level *l, const search *s, dvec stop, NAME(hit) *
     hit->found = true;
     hit->started_inside = s->depth_squared > 0;
     hit->point = narrow(dvec_subtract(stop, offset));
-    hit->normal = narrow(normal);
-    hit->face_normal = narrow(has_face ? face : normal);
+    hit->normal = without_negative_zeros(normal);
+    hit->face_normal = without_negative_zeros(has_face ? face : normal);
     hit->weights = surface_weights(f, stop);
     hit->safe_position = s->time > 0 ? find_safe_position(l, s, stop, normal) : s->path.start;
     hit->tag = f->tag;

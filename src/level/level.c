@@ -23,6 +23,14 @@ static carom_status check_surfaces(const vec *vertices, size_t vertex_count,
     return CAROM_OK;
 }
 
+static carom_status check_flags(const uint32_t *flags, size_t count)
+{
+    for (size_t k = 0; flags != NULL && k < count; k++)
+        if (flags[k] & ~CAROM_SURFACE_ONE_WAY)
+            return CAROM_ERROR_BAD_DEF;
+    return CAROM_OK;
+}
+
 static void copy_surfaces(level *l, const carom_level_def *def, const vec *vertices,
                           const uint32_t *indices)
 {
@@ -52,6 +60,7 @@ carom_status NAME(level_create)(const carom_level_def *given, const vec *vertice
     TRY(read_def(&def, sizeof def, given));
     TRY(check_level_def(&def));
     TRY(check_surfaces(vertices, vertex_count, indices, surface_count));
+    TRY(check_flags(def.flags, surface_count));
     heap h;
     TRY(heap_init(&h, def.allocator));
     level *l = heap_allocate(&h, 1, sizeof *l);

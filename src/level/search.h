@@ -7,9 +7,17 @@ typedef enum {
     SEARCH_RAY,
     SEARCH_BALL,  ///< As the public cast, which reports a start inside a surface.
     SEARCH_SWEEP, ///< As `level_sweep_ball`.
+    SEARCH_ROOM,  ///< Goes over a finished cast again, for surfaces that crowd its `room`.
 } search_kind;
 
 enum { MAX_BYSTANDERS = 16 };
+
+/// A ball that no surface may enter but the one that was hit.
+typedef struct {
+    vec centre;
+    double radius;
+    bool crowded;
+} elbow_room;
 
 typedef struct {
     search_kind kind;
@@ -27,6 +35,7 @@ typedef struct {
     /// rising when the list is full.
     uint32_t bystanders[MAX_BYSTANDERS];
     uint32_t bystander_count;
+    elbow_room room;
 } search;
 
 /// How far along the path the tree must still look. A fraction is good to about six digits.
@@ -56,19 +65,37 @@ ALWAYS_INLINE bool is_speck(const search *s, const surface *f)
     return s->radius < 0x1p-44 * scale;
 }
 
+ALWAYS_INLINE void note_crowding(search *s, uint32_t index)
+{
+    if (index == s->best)
+        return;
+    dvec offset = surface_offset(&s->surfaces[index], widen(s->room.centre));
+    s->room.crowded |= dvec_dot(offset, offset) < s->room.radius * s->room.radius;
+}
+
+/// The time at which a surface that faces the path stops it, or infinity.
+ALWAYS_INLINE double time_of_hit(const search *s, const surface *f)
+{
+    if (s->kind == SEARCH_RAY || (s->kind == SEARCH_BALL && is_speck(s, f)))
+        return surface_cast_ray(f, &s->path);
+    if (!surface_blocks(f, s->mask, s->path.start, s->path.move))
+        return INFINITY;
+    return surface_sweep_ball(f, widen(s->path.start), widen(s->path.move), s->radius);
+}
+
 ALWAYS_INLINE void search_offer(search *s, uint32_t index)
 {
     const surface *f = &s->surfaces[index];
     if (!surface_faces(f, s->mask, s->path.start))
         return;
-    s->bystanders[s->bystander_count++ % MAX_BYSTANDERS] = index;
-    if ((s->kind == SEARCH_BALL && note_start_inside(s, f, index)) ||
-        !surface_blocks(f, s->mask, s->path.start, s->path.move))
+    if (UNLIKELY(s->kind == SEARCH_ROOM)) {
+        note_crowding(s, index);
         return;
-    bool as_ray = s->kind == SEARCH_RAY || (s->kind == SEARCH_BALL && is_speck(s, f));
-    double time = as_ray
-                      ? surface_cast_ray(f, &s->path)
-                      : surface_sweep_ball(f, widen(s->path.start), widen(s->path.move), s->radius);
+    }
+    s->bystanders[s->bystander_count++ % MAX_BYSTANDERS] = index;
+    if (s->kind == SEARCH_BALL && note_start_inside(s, f, index))
+        return;
+    double time = time_of_hit(s, f);
     if (time < s->time || (time == s->time && index < s->best)) {
         s->time = time;
         s->best = index;
