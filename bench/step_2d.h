@@ -1,0 +1,47 @@
+// A crowd of circles, and what it takes to step one.
+#pragma once
+
+#include "arena.h"
+
+constexpr float body_radius = 0.5f;
+constexpr float step_duration = 1.0f / 60;
+
+struct Body {
+    carom2_vec position, velocity;
+    float mass;
+};
+
+struct Crowd {
+    Arena arena;
+    std::vector<Body> bodies;
+    carom2_vec gravity = {0, 0};
+    float restitution = 1;
+};
+
+class Stepper
+{
+  public:
+    virtual ~Stepper() = default;
+    virtual void step() = 0;
+    virtual std::vector<Body> bodies() const = 0;
+};
+
+class CaromStepper : public Stepper
+{
+  public:
+    CaromStepper(const Crowd &crowd, carom_simd simd, uint32_t threads = 1);
+    void step() override;
+    std::vector<Body> bodies() const override;
+    size_t bytes() const { return carom2_world_get_stats(world.get())->bytes; }
+
+    size_t allocations = 0; // So far.
+
+  private:
+    Level level;
+    std::unique_ptr<carom2_world, decltype(&carom2_world_destroy)> world;
+    std::vector<carom_body> ids;
+};
+
+enum class ChipmunkIndex { tree, hash };
+
+std::unique_ptr<Stepper> make_chipmunk_stepper(const Crowd &crowd, ChipmunkIndex index);

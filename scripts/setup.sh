@@ -1,0 +1,56 @@
+# shellcheck shell=sh
+# What the other scripts share: installing packages, and building. Set `root` before sourcing it.
+# Everything here prints to standard error, which leaves standard output to the results.
+
+: "${root:?}"
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# need PACKAGE...: installs those of the Debian packages that are missing.
+need() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This needs your system's equivalents of these Debian packages: $*" >&2
+        return
+    fi
+    missing=
+    for package; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q ' installed$' ||
+            missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    echo "Installing the missing packages:$missing" >&2
+    as_root apt-get -qq update >&2
+    # shellcheck disable=SC2086 # A list of names.
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq install --no-install-recommends --no-remove $missing >&2
+}
+
+# need_for_build [PACKAGE...]: the same, with all that the libraries and the command need.
+need_for_build() {
+    need gcc libc6-dev make cmake pkg-config libcsv-dev libjansson-dev libcairo2-dev "$@"
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+    folder=$1
+    shift
+    cmake -S "$root" -B "$root/$folder" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@" >&2
+}
+
+# build FOLDER [TARGET...]
+build() {
+    folder=$1
+    shift
+    echo "Building ${*:-everything} in $folder/" >&2
+    cmake --build "$root/$folder" --parallel "$jobs" ${1:+--target} "$@" >&2
+}
+
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() {
+    folder=$1
+    shift
+    ctest --test-dir "$root/$folder" --parallel "$jobs" --output-on-failure --no-tests=error "$@"
+}
