@@ -85,7 +85,7 @@ typedef struct {
     float fallback; ///< Stands in for what an optional column lacks.
 } carom_column;
 
-/// The columns that were asked for, in that order. No value is NaN.
+/// The columns that were asked for, in that order. No value is NaN, unless a fallback is.
 typedef struct {
     size_t row_count, column_count;
     const float *values; ///< Row after row.

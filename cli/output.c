@@ -1,0 +1,150 @@
+#include "output.h"
+
+#include "failure.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *path;
+    FILE *stream;
+    char target[PATH_MAX];    // The path, with its links followed.
+    char temporary[PATH_MAX]; // Empty for a device or a pipe, which is written in place.
+} output_file;
+
+static output_file outputs[4];
+static volatile sig_atomic_t output_count;
+
+static _Noreturn void fail_to_write(const char *path)
+{
+    fail(path, 0, "cannot write: %s", strerror(errno));
+}
+
+void discard_outputs(void)
+{
+    for (int i = 0; i < output_count; i++)
+        if (outputs[i].temporary[0])
+            unlink(outputs[i].temporary);
+}
+
+static void discard_and_die(int number)
+{
+    discard_outputs();
+    raise(number);
+}
+
+static void discard_on_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+    struct sigaction action = {.sa_handler = discard_and_die, .sa_flags = (int)SA_RESETHAND}, old;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+}
+
+static mode_t default_permissions(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+static FILE *open_temporary(output_file *output, mode_t permissions)
+{
+    if (!realpath(output->path, output->target))
+        snprintf(output->target, PATH_MAX, "%s", output->path);
+    char name[PATH_MAX];
+    if (snprintf(name, PATH_MAX, "%s.XXXXXX", output->target) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return NULL;
+    }
+    discard_on_signals();
+    int descriptor = mkstemp(name);
+    if (descriptor < 0)
+        return NULL;
+    memcpy(output->temporary, name, PATH_MAX);
+    fchmod(descriptor, permissions); // Some file systems have none, which is no fault.
+    return fdopen(descriptor, "wb");
+}
+
+FILE *open_output(const char *path)
+{
+    if (!path)
+        return NULL;
+    for (int i = 0; i < output_count; i++)
+        if (strcmp(outputs[i].path, path) == 0)
+            fail(path, 0, "named for two outputs");
+    if (output_count == COUNT_OF(outputs))
+        fail(path, 0, "too many outputs");
+    output_file *output = &outputs[output_count++];
+    output->path = path;
+    struct stat old;
+    if (stat(path, &old) != 0)
+        output->stream = open_temporary(output, default_permissions());
+    else if (S_ISREG(old.st_mode))
+        output->stream = open_temporary(output, old.st_mode & 0777);
+    else
+        output->stream = fopen(path, "wb");
+    if (!output->stream)
+        fail_to_write(path);
+    return output->stream;
+}
+
+void check_outputs(void)
+{
+    if (ferror(stdout))
+        fail_to_write("standard output");
+    for (int i = 0; i < output_count; i++)
+        if (ferror(outputs[i].stream))
+            fail_to_write(outputs[i].path);
+}
+
+void commit_outputs(void)
+{
+    check_outputs();
+    for (int i = 0; i < output_count; i++)
+        if (fclose(outputs[i].stream) != 0)
+            fail_to_write(outputs[i].path);
+    if (fflush(stdout) != 0)
+        fail_to_write("standard output");
+    for (int i = 0; i < output_count; i++)
+        if (outputs[i].temporary[0] && rename(outputs[i].temporary, outputs[i].target) != 0)
+            fail_to_write(outputs[i].path);
+    output_count = 0;
+}
+
+void print_json(json_t *document)
+{
+    if (!document)
+        fail(NULL, 0, "out of memory");
+    json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    putchar('\n');
+    json_decref(document);
+}
+
+readable readable_count(unsigned long long count)
+{
+    char digits[24];
+    readable grouped = {{0}};
+    int length = snprintf(digits, sizeof digits, "%llu", count);
+    for (int from = 0, to = 0; from < length; from++) {
+        if (from > 0 && (length - from) % 3 == 0)
+            grouped.text[to++] = ',';
+        grouped.text[to++] = digits[from];
+    }
+    return grouped;
+}
+
+readable readable_bytes(size_t bytes)
+{
+    readable size;
+    bool large = bytes >= 1 << 20;
+    snprintf(size.text, sizeof size.text, "%.1f %s", (double)bytes / (large ? 1 << 20 : 1 << 10),
+             large ? "MiB" : "KiB");
+    return size;
+}
