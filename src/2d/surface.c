@@ -72,7 +72,7 @@ static double fraction_in_line(const exact_ray *ray, vec point)
 
 static int sign_of(double x) { return (x > 0) - (x < 0); }
 
-double surface_cast_ray(const surface *s, const exact_ray *ray)
+double surface_cast_doubtful_ray(const surface *s, const exact_ray *ray)
 {
     int first = sign_of(side_of_ray(ray, s->corners[0]));
     int second = sign_of(side_of_ray(ray, s->corners[1]));

@@ -1,10 +1,14 @@
 // The geometry of one wall, in double. Shared code knows a wall only as a `surface`.
 #pragma once
 
+#include "base/exact.h"
 #include "dim.h"
 #include "level/ball.h"
 
 typedef NAME(surface) surface;
+
+/// `max(x, 0)`, in a form that compilers do not turn into a branch.
+ALWAYS_INLINE double positive_part(double x) { return (x + fabs(x)) / 2; }
 
 /// The normal of the front side, of unit length; zero for a wall of no length.
 static inline dvec surface_front(const surface *s)
@@ -48,6 +52,17 @@ static inline dvec surface_offset(const surface *s, dvec point)
                       dvec_cross(along, from_first) / dvec_dot(along, along));
 }
 
+/// False if the wall is well over `distance` from `point`. Cheaper than `surface_offset`.
+ALWAYS_INLINE bool surface_may_be_within(const surface *s, dvec point, double distance)
+{
+    dvec along = dvec_between(s->corners[0], s->corners[1]);
+    dvec from_first = dvec_subtract(point, widen(s->corners[0]));
+    double length_squared = dvec_dot(along, along), foot = dvec_dot(from_first, along);
+    dvec scaled = {positive_part(max_double(-foot, foot - length_squared)),
+                   dvec_cross(along, from_first)};
+    return dvec_dot(scaled, scaled) <= 1.03125 * distance * distance * length_squared;
+}
+
 /// The weights of the wall's ends that give the point on it nearest to `point`.
 static inline vec surface_weights(const surface *s, dvec point)
 {
@@ -73,7 +88,7 @@ static inline double surface_sweep_ball(const surface *s, dvec start, dvec veloc
     if (gap > 0 || (foot > 0 && foot < length_squared)) {
         if (!closing)
             return INFINITY;
-        double time = max_double(gap, 0) / fabs(climb);
+        double time = positive_part(gap) / fabs(climb);
         last_foot += time * advance;
         if (last_foot >= 0 && last_foot <= length_squared)
             return time;
@@ -94,7 +109,31 @@ typedef struct {
     vec start, move, extra;
 } exact_ray;
 
-#define surface_cast_ray NAME(surface_cast_ray)
+ALWAYS_INLINE double taxicab(dvec v) { return fabs(v.x) + fabs(v.y); }
+
+#define surface_cast_doubtful_ray NAME(surface_cast_doubtful_ray)
+/// `surface_cast_ray` for a ray that passes near an end of the wall, or starts or ends near its
+/// line.
+double surface_cast_doubtful_ray(const surface *s, const exact_ray *ray);
+
 /// The fraction at which a ray first touches the wall after leaving its start, or infinity.
 /// Whether it does is exact.
-double surface_cast_ray(const surface *s, const exact_ray *ray);
+ALWAYS_INLINE double surface_cast_ray(const surface *s, const exact_ray *ray)
+{
+    dvec move = dvec_add(widen(ray->move), widen(ray->extra));
+    dvec along = dvec_between(s->corners[0], s->corners[1]);
+    dvec to_first = dvec_between(ray->start, s->corners[0]);
+    dvec to_second = dvec_between(ray->start, s->corners[1]);
+    double first = dvec_cross(move, to_first), second = dvec_cross(move, to_second);
+    double before = dvec_cross(to_first, along), after = before + dvec_cross(along, move);
+
+    double near = taxicab(to_first), far = taxicab(move), wide = taxicab(along);
+    bool is_clear_cut =
+        (min_double(fabs(first), fabs(second)) > reliable_part * far * (near + wide)) &
+        (min_double(fabs(before), fabs(after)) > reliable_part * wide * (near + far));
+    if (UNLIKELY(!is_clear_cut))
+        return surface_cast_doubtful_ray(s, ray);
+    return max_double(copysign(1, first) * second, copysign(1, before) * after) < 0
+               ? before / (before - after)
+               : INFINITY;
+}

@@ -28,6 +28,7 @@ typedef struct {
 /// of `count` floats (x0, y0, x1, y1) for the kernels.
 typedef struct {
     uint32_t first, count;
+    float longest; ///< Of its walls, along either axis. It bounds the kernels' rounding.
 } sector;
 
 typedef struct {

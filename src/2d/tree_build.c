@@ -2,7 +2,7 @@
 #include "splitters.h"
 
 // Kernels test walls many at a time, so large sectors are cheaper than the splits that they save.
-enum { DEFAULT_SECTOR_WALLS = 24 };
+enum { DEFAULT_SECTOR_WALLS = 32 };
 
 // Splitting copies the walls that it cuts. A tangle that would be copied more than this many times
 // over, on average, stays in one sector instead.
@@ -36,15 +36,17 @@ static bool make_sector(builder *b, const pending *p)
     tree *t = b->tree;
     size_t first = t->walls.count, count = b->fragments.count - p->first;
     size_t end_count = 4 * (first + count);
-    if (!array_reserve(b->heap, &t->walls, first + count) ||
+    if (!array_reserve(b->heap, &t->walls, first + count + MAX_LANES) ||
         !array_reserve(b->heap, &t->ends, end_count + MAX_LANES) ||
-        !array_push(b->heap, &t->sectors, (sector){(uint32_t)first, (uint32_t)count}))
+        !array_push(b->heap, &t->sectors, (sector){(uint32_t)first, (uint32_t)count, 0}))
         return false;
+    float *longest = &t->sectors.items[t->sectors.count - 1].longest;
     for (size_t k = 0; k < count; k++) {
         uint32_t wall = t->walls.items[t->walls.count++] = b->fragments.items[p->first + k].wall;
+        const vec *ends = b->surfaces[wall].corners;
+        *longest = max_float(*longest, vec_magnitude(vec_subtract(ends[1], ends[0])));
         for (size_t run = 0; run < 4; run++)
-            t->ends.items[4 * first + run * count + k] =
-                AXES(b->surfaces[wall].corners[run / 2])[run % 2];
+            t->ends.items[4 * first + run * count + k] = AXES(ends[run / 2])[run % 2];
     }
     t->ends.count = end_count;
     memset(t->ends.items + end_count, 0, MAX_LANES * sizeof(float));

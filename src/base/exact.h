@@ -11,8 +11,11 @@
 /// The sum, to within a rounding or two, and zero only if it is truly zero. Overwrites `terms`.
 double exact_sum(double *terms, size_t count);
 
-/// Whether a difference of two rounded products is good to six digits, and so needs no exact sum.
+/// A few roundings in double leave a result good to six digits if it is this part of its terms.
+static const double reliable_part = 0x1p-30;
+
+/// Whether a difference of two rounded products needs no exact sum.
 static inline bool is_reliable(double left, double right)
 {
-    return fabs(left - right) > 0x1p-30 * (fabs(left) + fabs(right));
+    return fabs(left - right) > reliable_part * (fabs(left) + fabs(right));
 }

@@ -12,8 +12,8 @@ static double grain_for(const level *l, vec start, double magnitude)
            FLT_MIN;
 }
 
-static void run_search(const level *l, search *s, search_kind kind, exact_ray path, double radius,
-                       uint32_t mask, double limit)
+ALWAYS_INLINE void run_search(const level *l, search *s, search_kind kind, exact_ray path,
+                              double radius, uint32_t mask, double limit)
 {
     double farthest = vec_magnitude(path.start) + vec_magnitude(path.move) * limit;
     double grain =

@@ -43,6 +43,8 @@ ALWAYS_INLINE double search_limit(const search *s) { return s->time * (1 + 0x1p-
 
 ALWAYS_INLINE bool note_start_inside(search *s, const surface *f, uint32_t index)
 {
+    if (!surface_may_be_within(f, widen(s->path.start), s->radius))
+        return s->depth_squared > 0;
     dvec offset = surface_offset(f, widen(s->path.start));
     double radius_squared = s->radius * s->radius,
            depth = radius_squared - dvec_dot(offset, offset);
@@ -67,9 +69,10 @@ ALWAYS_INLINE bool is_speck(const search *s, const surface *f)
 
 ALWAYS_INLINE void note_crowding(search *s, uint32_t index)
 {
-    if (index == s->best)
+    const surface *f = &s->surfaces[index];
+    if (!(surface_may_be_within(f, widen(s->room.centre), s->room.radius) & (index != s->best)))
         return;
-    dvec offset = surface_offset(&s->surfaces[index], widen(s->room.centre));
+    dvec offset = surface_offset(f, widen(s->room.centre));
     s->room.crowded |= dvec_dot(offset, offset) < s->room.radius * s->room.radius;
 }
 
@@ -96,8 +99,8 @@ ALWAYS_INLINE void search_offer(search *s, uint32_t index)
     if (s->kind == SEARCH_BALL && note_start_inside(s, f, index))
         return;
     double time = time_of_hit(s, f);
-    if (time < s->time || (time == s->time && index < s->best)) {
-        s->time = time;
+    if (UNLIKELY(time == s->time) && index < s->best)
         s->best = index;
-    }
+    s->best ^= (s->best ^ index) & (0u - (time < s->time));
+    s->time = min_double(time, s->time);
 }
