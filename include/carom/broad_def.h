@@ -14,6 +14,9 @@ typedef struct {
 /// Every method finds the same pairs.
 typedef enum {
     CAROM_BROAD_SWEEP = 0, ///< Sweep and prune in strips: the fastest.
+    CAROM_BROAD_AXES,      ///< The classic form: a sorted list for each axis.
+    CAROM_BROAD_QUADTREE,  ///< An octree in 3D.
+    CAROM_BROAD_SECTORS,   ///< By the sectors of a 2D level. Only a world that has one offers it.
     CAROM_BROAD_BRUTE,     ///< Every box against every other.
 } carom_broad_method;
 
@@ -23,7 +26,9 @@ typedef struct {
     carom_simd simd;
     carom_threads threads;
     carom_allocator allocator;
-    size_t max_pairs; ///< A longer result is refused with `CAROM_ERROR_TOO_MANY_PAIRS`.
+    /// A search that finds more overlaps, counting those that filters then reject, is refused with
+    /// `CAROM_ERROR_TOO_MANY_PAIRS`.
+    size_t max_pairs;
 } carom_broad_def;
 
 #define CAROM_DEFAULT_MAX_PAIRS ((size_t)1 << 26)
@@ -34,6 +39,12 @@ static inline carom_broad_def carom_broad_def_default(void)
                            {0, NULL, NULL}, {NULL, NULL, NULL}, CAROM_DEFAULT_MAX_PAIRS};
     return def;
 }
+
+/// What an update of a box set found. `began` and `ended` are sorted.
+typedef struct {
+    const carom_pair *pairs, *began, *ended;
+    size_t pair_count, began_count, ended_count;
+} carom_pair_changes;
 
 /// Describes the last search for pairs.
 typedef struct {

@@ -2,6 +2,7 @@
 #ifndef CAROM2_H
 #define CAROM2_H
 
+#include "2d/box_set.h"
 #include "2d/broad.h"
 #include "2d/geometry.h"
 #include "2d/level.h"

@@ -2,6 +2,7 @@
 #ifndef CAROM3_H
 #define CAROM3_H
 
+#include "3d/box_set.h"
 #include "3d/broad.h"
 #include "3d/geometry.h"
 #include "3d/level.h"

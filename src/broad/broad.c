@@ -15,14 +15,26 @@ static bool find_by_brute_force(broad *b, box_list list, pair_sink *sink)
     batch_begin(&batch, sink);
     b->sweeper.brute->within(list, &batch);
     batch_flush(&batch);
-    clock_lap(&mark, &b->sweeper.builder.sweep_seconds);
+    clock_lap(&mark, sweep_seconds(b));
     return true;
 }
 
-static const broad_method methods[] = {
-    [CAROM_BROAD_SWEEP] = {find_by_sweep, NULL},
-    [CAROM_BROAD_BRUTE] = {find_by_brute_force, NULL},
+static const broad_method sweep_method = {find_by_sweep, NULL},
+                          brute_method = {find_by_brute_force, NULL};
+
+static const broad_method *const methods[] = {
+    [CAROM_BROAD_SWEEP] = &sweep_method,
+    [CAROM_BROAD_AXES] = &axes_method,
+    [CAROM_BROAD_QUADTREE] = &quadtree_method,
+    [CAROM_BROAD_BRUTE] = &brute_method,
 };
+
+void *method_memory(broad *b, size_t size)
+{
+    if (b->memory == NULL && (b->memory = heap_allocate(&b->heap, 1, size)) != NULL)
+        memset(b->memory, 0, size);
+    return b->memory;
+}
 
 carom_status NAME(broad_create)(const carom_broad_def *given, broad **out)
 {
@@ -30,22 +42,23 @@ carom_status NAME(broad_create)(const carom_broad_def *given, broad **out)
         return CAROM_ERROR_NULL;
     carom_broad_def def = carom_broad_def_default();
     TRY(read_def(&def, sizeof def, given));
-    if ((size_t)def.method >= sizeof methods / sizeof *methods || carom_simd_name(def.simd) == NULL)
+    if ((unsigned)def.method > CAROM_BROAD_BRUTE || carom_simd_name(def.simd) == NULL)
         return CAROM_ERROR_BAD_DEF;
+    if (def.method == CAROM_BROAD_SECTORS)
+        return CAROM_ERROR_NEEDS_LEVEL;
     heap h;
     TRY(heap_init(&h, def.allocator));
     broad *b = heap_allocate(&h, 1, sizeof *b);
     if (b == NULL)
         return CAROM_ERROR_OUT_OF_MEMORY;
-    *b = (broad){
-        .heap = h, .def = def, .method = &methods[def.method], .stats.bad_box = CAROM_NO_INDEX};
+    *b = (broad){.heap = h, .def = def, .method = methods[def.method]};
     sweeper_init(&b->sweeper, &b->heap, &b->runner, def.simd);
     carom_status status = runner_init(&b->heap, &b->runner, def.threads);
     if (status != CAROM_OK) {
         NAME(broad_destroy)(b);
         return status;
     }
-    b->stats.bytes = b->heap.bytes;
+    clear_stats(b);
     *out = b;
     return CAROM_OK;
 }
@@ -55,7 +68,10 @@ void NAME(broad_destroy)(broad *b)
     if (b == NULL)
         return;
     if (b->memory != NULL)
-        b->method->release(b);
+        b->method->release(&b->heap, b->memory);
+    heap_release(&b->heap, b->memory);
+    array_release(&b->heap, &b->joined);
+    array_release(&b->heap, &b->joined_filters);
     runner_release(&b->heap, &b->runner);
     sweeper_release(&b->sweeper);
     array_release(&b->heap, &b->pairs);
@@ -89,46 +105,53 @@ carom_status collect_pairs(broad *b, pair_search *search, const void *context,
                            const carom_filter *filters, size_t guess)
 {
     double start = clock_seconds();
-    b->sweeper.builder.sweep_seconds = 0;
+    *sweep_seconds(b) = 0;
     carom_status status =
         search_until_it_fits(b, search, context, filters, min_size(guess, b->def.max_pairs));
-    double sweeping = b->sweeper.builder.sweep_seconds;
+    double sweeping = *sweep_seconds(b);
     b->stats.sweep_seconds += sweeping;
     b->stats.sort_seconds += clock_seconds() - start - sweeping;
     b->stats.bytes = b->heap.bytes;
     return status;
 }
 
-static carom_status check_boxes(broad *b, const bounds *boxes, size_t count)
+carom_status check_boxes(broad *b, const bounds *boxes, size_t count, size_t first)
 {
     if (boxes == NULL && count > 0)
         return CAROM_ERROR_NULL;
-    if (count > CAROM_MAX_BOXES)
+    if (count > CAROM_MAX_BOXES - first)
         return CAROM_ERROR_TOO_MANY;
     uint32_t bad = b->sweeper.brute->first_bad((box_list){boxes, NULL, 0, (uint32_t)count});
     if (bad == count)
         return CAROM_OK;
-    b->stats.bad_box = bad;
+    b->stats.bad_box = (uint32_t)first + bad;
     return check_bounds(boxes[bad]);
 }
 
-static bool search_one_list(broad *b, const void *context, pair_sink *sink)
+bool search_by_method(broad *b, const void *list, pair_sink *sink)
 {
-    return b->method->find(b, *(const box_list *)context, sink);
+    return b->method->find(b, *(const box_list *)list, sink);
+}
+
+carom_status NAME(broad_find_filtered_pairs)(broad *b, const bounds *boxes,
+                                             const carom_filter *filters, size_t count,
+                                             const carom_pair **pairs, size_t *pair_count)
+{
+    if (b == NULL || pairs == NULL || pair_count == NULL)
+        return CAROM_ERROR_NULL;
+    clear_stats(b);
+    TRY(check_boxes(b, boxes, count, 0));
+    box_list list = {boxes, NULL, 0, (uint32_t)count};
+    TRY(collect_pairs(b, search_by_method, &list, filters, count));
+    *pairs = b->pairs.items;
+    *pair_count = b->pairs.count;
+    return CAROM_OK;
 }
 
 carom_status NAME(broad_find_pairs)(broad *b, const bounds *boxes, size_t count,
                                     const carom_pair **pairs, size_t *pair_count)
 {
-    if (b == NULL || pairs == NULL || pair_count == NULL)
-        return CAROM_ERROR_NULL;
-    b->stats = (carom_broad_stats){.bytes = b->heap.bytes, .bad_box = CAROM_NO_INDEX};
-    TRY(check_boxes(b, boxes, count));
-    box_list list = {boxes, NULL, 0, (uint32_t)count};
-    TRY(collect_pairs(b, search_one_list, &list, NULL, count));
-    *pairs = b->pairs.items;
-    *pair_count = b->pairs.count;
-    return CAROM_OK;
+    return NAME(broad_find_filtered_pairs)(b, boxes, NULL, count, pairs, pair_count);
 }
 
 const carom_broad_stats *NAME(broad_get_stats)(const broad *b) { return b ? &b->stats : NULL; }

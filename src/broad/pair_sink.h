@@ -6,14 +6,16 @@
 
 #include <stdatomic.h>
 
+#include "base/filter.h"
 #include "dim.h"
 #include "simd/dispatch.h"
 
 typedef struct {
     carom_pair *pairs;
     size_t capacity, limit;
-    atomic_size_t count;
-    const carom_filter *filters; ///< By box, or null.
+    atomic_size_t overlaps, count; ///< Before and after filtering.
+    const carom_filter *filters;   ///< By box, or null.
+    uint32_t divide;               ///< If not 0, a pair needs one box below this and one not.
 } pair_sink;
 
 enum { BATCH_SIZE = 512 };
@@ -28,12 +30,7 @@ typedef struct {
 /// Whether the search may as well stop.
 ALWAYS_INLINE bool sink_is_over_limit(pair_sink *sink)
 {
-    return atomic_load_explicit(&sink->count, memory_order_relaxed) > sink->limit;
-}
-
-ALWAYS_INLINE bool filters_meet(carom_filter a, carom_filter b)
-{
-    return ((a.category & b.mask) != 0) & ((b.category & a.mask) != 0);
+    return atomic_load_explicit(&sink->overlaps, memory_order_relaxed) > sink->limit;
 }
 
 ALWAYS_INLINE void batch_begin(pair_batch *batch, pair_sink *sink)
@@ -42,20 +39,39 @@ ALWAYS_INLINE void batch_begin(pair_batch *batch, pair_sink *sink)
     batch->sink = sink;
 }
 
+ALWAYS_INLINE void batch_keep(pair_batch *batch, size_t k, bool wanted)
+{
+    batch->a[batch->count] = batch->a[k];
+    batch->b[batch->count] = batch->b[k];
+    batch->count += wanted;
+}
+
+ALWAYS_INLINE void batch_drop_unwanted(pair_batch *batch)
+{
+    pair_sink *sink = batch->sink;
+    size_t all = batch->count;
+    if (sink->divide != 0) {
+        batch->count = 0;
+        for (size_t k = 0; k < all; k++)
+            batch_keep(batch, k, (batch->a[k] < sink->divide) != (batch->b[k] < sink->divide));
+        all = batch->count;
+    }
+    atomic_fetch_add_explicit(&sink->overlaps, all, memory_order_relaxed);
+    if (sink->filters != NULL) {
+        batch->count = 0;
+        for (size_t k = 0; k < all; k++)
+            batch_keep(batch, k,
+                       filters_meet(sink->filters[batch->a[k]], sink->filters[batch->b[k]]));
+    }
+}
+
 // Inline, so that each instruction set's kernels get a copy that uses its vectors.
 static inline void batch_flush(pair_batch *batch)
 {
+    batch_drop_unwanted(batch);
     pair_sink *sink = batch->sink;
     size_t count = batch->count;
     batch->count = 0;
-    if (sink->filters != NULL) {
-        size_t all = count;
-        count = 0;
-        for (size_t k = 0; k < all; k++) {
-            uint32_t a = batch->a[count] = batch->a[k], b = batch->b[count] = batch->b[k];
-            count += filters_meet(sink->filters[a], sink->filters[b]);
-        }
-    }
     size_t first = atomic_fetch_add_explicit(&sink->count, count, memory_order_relaxed);
     if (count == 0 || first + count > sink->capacity)
         return;

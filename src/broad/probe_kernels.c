@@ -4,9 +4,6 @@
 // A run along a strip is cut this short so that it cannot wind round and meet a box at both ends.
 enum { LONGEST_RUN = (1 << MIN_RING_BITS) - MAX_SPAN - 1 };
 
-// Finding a strip's buckets costs about as much as testing this many pieces.
-enum { STRIP_COST = 24 };
-
 typedef struct {
     const ring *ring;
     bounds box;
@@ -36,8 +33,7 @@ ALWAYS_INLINE int32_t search_run(const probe *p, const int32_t cell[3], int32_t 
 {
     const ring *r = p->ring;
     uint32_t y = (uint32_t)cell[1], z = (uint32_t)cell[2], last = (1u << r->plan.chunk_bits) - 1;
-    uint32_t offset = (y * strip_turns[1] + z * strip_turns[2]) >> (32 - r->plan.ring_bits);
-    uint32_t bucket = ((uint32_t)cell[0] + offset) & ((1u << r->plan.ring_bits) - 1);
+    uint32_t bucket = bucket_of(&r->plan, cell);
     uint32_t extra = (uint32_t)min_size(min_size((uint32_t)(high_x - cell[0]), LONGEST_RUN - 1),
                                         last - (bucket & last));
     uint32_t strip = (y & ((1u << KEY_STRIP_BITS) - 1)) | z << KEY_STRIP_BITS;
@@ -89,7 +85,7 @@ ALWAYS_INLINE void search_ring(const ring *r, bounds box, probe_visitor *visit, 
     FOR_EACH_AXIS (k) {
         p.low[k] = cell_on_axis(&r->plan, k, AXES(p.box.min)[k]);
         high[k] = cell_on_axis(&r->plan, k, AXES(p.box.max)[k]);
-        cost *= (float)(high[k] - p.low[k] + (k == 0 ? STRIP_COST : 1));
+        cost *= (float)(high[k] - p.low[k] + (k == 0 ? PROBE_COST : 1));
     }
     if (UNLIKELY(cost > (float)r->piece_count)) {
         search_everything(&p);
@@ -117,6 +113,9 @@ static void add_pair(void *context, uint32_t id, bounds box)
 static void probe_pairs(const ring *r, box_list list, pair_batch *batch)
 {
     for (uint32_t place = 0; place < list.count && !sink_is_over_limit(batch->sink); place++) {
+        if (r->piece_count > PIECES_IN_CACHE && place + 2 * PROBES_AHEAD < list.count)
+            prefetch_probes(r, list.boxes[list_id(list, place + 2 * PROBES_AHEAD)].min,
+                            list.boxes[list_id(list, place + PROBES_AHEAD)].min);
         pairing p = {batch, list_id(list, place)};
         search_ring(r, list.boxes[p.id], add_pair, &p);
     }

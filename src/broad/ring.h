@@ -156,3 +156,36 @@ ALWAYS_INLINE sorted_pieces pieces_from(sorted_pieces all, size_t first)
     all.id += first;
     return all;
 }
+
+ALWAYS_INLINE uint32_t bucket_of(const ring_plan *plan, const int32_t cell[3])
+{
+    uint32_t turn = (uint32_t)cell[1] * strip_turns[1] + (uint32_t)cell[2] * strip_turns[2];
+    return ((uint32_t)cell[0] + (turn >> (32 - plan->ring_bits))) & ((1u << plan->ring_bits) - 1);
+}
+
+ALWAYS_INLINE uint32_t bucket_at(const ring_plan *plan, vec point)
+{
+    int32_t cell[3] = {0};
+    FOR_EACH_AXIS (k)
+        cell[k] = cell_on_axis(plan, k, AXES(point)[k]);
+    return bucket_of(plan, cell);
+}
+
+// Finding a strip's buckets costs a probe about as much as testing this many pieces.
+enum { PROBE_COST = 24 };
+
+// A run of probes into a ring of more pieces than this is worth prefetching for, so far ahead.
+enum { PIECES_IN_CACHE = 8192, PROBES_AHEAD = 6 };
+
+/// Fetches the index for the probe whose low corner is `later`, and the pieces for `sooner`.
+ALWAYS_INLINE void prefetch_probes(const ring *r, vec later, vec sooner)
+{
+    prefetch(&r->first_piece[bucket_at(&r->plan, later)]);
+    sorted_pieces p = pieces_from(r->pieces, r->first_piece[bucket_at(&r->plan, sooner)]);
+    for (int ahead = 0; ahead <= 12; ahead += 12) {
+        for (int k = 0; k < 2 * DIM; k++)
+            prefetch(p.side[k] + ahead);
+        prefetch(p.key + ahead);
+        prefetch(p.id + ahead);
+    }
+}

@@ -11,6 +11,9 @@ static const float bucket_width_in_edges = 0.35f;
 // The numbers of neighbours in a cell, one edge long, that is usual and that is too many.
 static const float usual_crowd = 8, excessive_crowd = 32;
 
+// Rods that lie different ways are costly to probe with, but past some crowd they are split anyway.
+static const float most_strips_feared = 64;
+
 // A box is of another size altogether if an edge is this many times longer or shorter than usual.
 static const float odd_size = 8;
 
@@ -117,6 +120,22 @@ static crowding measure_crowding(const sample *s, const float *edges)
     return c;
 }
 
+/// About how many strips of the larger boxes' ring each small box would have to probe.
+static float strips_to_probe(const sample *s, int axis, float small_edge)
+{
+    double sums[2][DIM] = {{0}}, counts[2] = {0}, strips = 1;
+    for (uint32_t k = 0; k < s->count; k++) {
+        bool small = edge_of(s->boxes[k], axis) < small_edge;
+        counts[small]++;
+        FOR_EACH_AXIS (across)
+            sums[small][across] += edge_of(s->boxes[k], across);
+    }
+    for (int across = 1; across < DIM; across++)
+        strips += sums[1][across] * counts[0] /
+                  (sums[0][across] * counts[1] * strip_width_in_edges + DBL_MIN);
+    return (float)min_double(strips, most_strips_feared);
+}
+
 ring_proposal propose_ring(box_list list)
 {
     sample s;
@@ -132,8 +151,10 @@ ring_proposal propose_ring(box_list list)
     ring_proposal proposal = {.plan = flat_plan()};
     FOR_EACH_AXIS (k)
         proposal.axis = c.small[k] > c.small[proposal.axis] ? k : proposal.axis;
-    if (crowd > excessive_crowd && c.small[proposal.axis] > c.collisions / 3)
-        proposal.small_edge = edges[proposal.axis] / odd_size;
+    float small_edge = edges[proposal.axis] / odd_size;
+    if (crowd > excessive_crowd && c.small[proposal.axis] > c.collisions / 3 &&
+        crowd > excessive_crowd * strips_to_probe(&s, proposal.axis, small_edge))
+        proposal.small_edge = small_edge;
 
     float narrowing = sqrtf(max_float(crowd / usual_crowd, 1));
     float strip_width = max_float(strip_width_in_edges / narrowing, narrowest_strip_in_edges);

@@ -20,6 +20,7 @@ void sweeper_release(sweeper *s)
     array_release(h, &s->ids);
     array_release(h, &s->aside);
     array_release(h, &s->coarser.memory);
+    ladder_release(h, &s->probed);
 }
 
 void ladder_release(heap *h, ladder *l)
@@ -125,7 +126,7 @@ static void probe_share(void *context, uint32_t index)
     batch_flush(&batch);
 }
 
-void probe_ring(sweeper *s, const ring *r, box_list list, pair_sink *sink)
+static void probe_ring(sweeper *s, const ring *r, box_list list, pair_sink *sink)
 {
     double mark = clock_seconds();
     probe_job job = {s, r, list, sink, threads_for(s->builder.runner, list.count)};
@@ -133,13 +134,14 @@ void probe_ring(sweeper *s, const ring *r, box_list list, pair_sink *sink)
     clock_lap(&mark, &s->builder.sweep_seconds);
 }
 
-static void finish_by_brute_force(sweeper *s, box_list finer, box_list rest, pair_sink *sink)
+static void test_every_box(sweeper *s, box_list many, box_list few, bool among_few, pair_sink *sink)
 {
     double mark = clock_seconds();
     pair_batch batch;
     batch_begin(&batch, sink);
-    s->brute->within(rest, &batch);
-    s->brute->between(finer, rest, &batch);
+    if (among_few)
+        s->brute->within(few, &batch);
+    s->brute->between(many, few, &batch);
     batch_flush(&batch);
     clock_lap(&mark, &s->builder.sweep_seconds);
 }
@@ -159,7 +161,7 @@ bool sweep_boxes(sweeper *s, box_list all, pair_sink *sink, ladder *kept)
     for (uint32_t first = 0, count, levels = 1; first < all.count; first += count, levels++) {
         uint32_t left = all.count - first;
         if (kept == NULL && left <= (first == 0 ? BRUTE_WITHIN : BRUTE_BETWEEN)) {
-            finish_by_brute_force(s, list_part(all, 0, first), list_part(all, first, left), sink);
+            test_every_box(s, list_part(all, 0, first), list_part(all, first, left), true, sink);
             break;
         }
         ring *r = first > 0 ? &s->coarser : NULL;
@@ -178,5 +180,18 @@ bool sweep_boxes(sweeper *s, box_list all, pair_sink *sink, ladder *kept)
         if (sink != NULL && first > 0)
             probe_ring(s, r, list_part(all, 0, first), sink);
     }
+    return true;
+}
+
+bool sweep_between(sweeper *s, box_list sorted, box_list probing, pair_sink *sink)
+{
+    if (probing.count <= BRUTE_BETWEEN) {
+        test_every_box(s, sorted, probing, false, sink);
+        return true;
+    }
+    if (!sweep_boxes(s, sorted, NULL, &s->probed))
+        return false;
+    for (uint32_t k = 0; k < s->probed.used; k++)
+        probe_ring(s, &s->probed.rings.items[k], probing, sink);
     return true;
 }

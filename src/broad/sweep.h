@@ -19,6 +19,7 @@ typedef struct {
     const probe_kernels *probe;
     index_array ids, aside; ///< The list in order of level, once it needs reordering.
     ring coarser;           ///< The level in hand, while the finer ones probe it.
+    ladder probed;          ///< One of two lists, while the other probes it.
 } sweeper;
 
 #define sweeper_init NAME(sweeper_init)
@@ -31,9 +32,9 @@ void sweeper_release(sweeper *s);
 /// Finds the list's pairs if there is a `sink`, and builds `kept` if it is given.
 bool sweep_boxes(sweeper *s, box_list list, pair_sink *sink, ladder *kept);
 
-#define probe_ring NAME(probe_ring)
-/// Pairs the boxes of a list with those of a ring.
-void probe_ring(sweeper *s, const ring *r, box_list list, pair_sink *sink);
+#define sweep_between NAME(sweep_between)
+/// Finds the pairs of a box from each list.
+bool sweep_between(sweeper *s, box_list sorted, box_list probing, pair_sink *sink);
 
 #define ladder_release NAME(ladder_release)
 void ladder_release(heap *h, ladder *l);

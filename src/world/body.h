@@ -1,6 +1,7 @@
 // The records that a world keeps for each body.
 #pragma once
 
+#include "base/filter.h"
 #include "dim.h"
 
 /// A straight stretch of a body's path. Between steps `origin` is the body's position and `start`
@@ -53,7 +54,7 @@ ALWAYS_INLINE dvec leg_position(const leg *l, double time)
 
 ALWAYS_INLINE bool bodies_can_meet(const body *a, const body *b)
 {
-    return (a->filter.category & b->filter.mask) != 0 && (b->filter.category & a->filter.mask) != 0;
+    return filters_meet(a->filter, b->filter);
 }
 
 /// A bound on how far rounding to float can move a point that is within `extent` of `centre`.

@@ -1,6 +1,8 @@
 // Making and destroying a world, its settings, and its reports.
 #include "world/world.h"
 
+#include "world/sector_pairs.h"
+
 static carom_status check_world_def(const carom_world_def *def)
 {
     bool in_range = def->substeps >= 1 && def->substeps <= CAROM_MAX_SUBSTEPS &&
@@ -16,12 +18,14 @@ static bounds everywhere(void)
 static carom_status create_broad(world *w)
 {
     carom_broad_def def = carom_broad_def_default();
-    def.method = w->def.broad;
+    bool by_sectors = w->def.broad == CAROM_BROAD_SECTORS;
+    def.method = by_sectors ? CAROM_BROAD_BRUTE : w->def.broad;
     def.simd = w->def.simd;
     def.threads = w->def.threads;
     def.allocator = w->def.allocator;
     def.max_pairs = w->def.max_pairs;
-    return NAME(broad_create)(&def, &w->broad);
+    TRY(NAME(broad_create)(&def, &w->broad));
+    return by_sectors ? pair_by_sectors(w->broad, w->level) : CAROM_OK;
 }
 
 carom_status NAME(world_create)(const carom_world_def *given, const level *l, world **out)

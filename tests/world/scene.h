@@ -64,6 +64,7 @@ static inline room room_from(const vec *corners, uint32_t sides, float half_dept
     }
     carom_level_def def = carom_level_def_default();
     def.simd = simd;
+    def.sector_walls = 2; // So that even a room has several sectors.
     assert_ok(NAME(level_create)(&def, vertices, 2 * sides, indices, room_surfaces(sides, indices),
                                  &r.level));
     return r;

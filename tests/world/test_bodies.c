@@ -112,6 +112,8 @@ TEST(bad_settings_are_refused_by_name)
     def = carom_world_def_default();
     def.broad = (carom_broad_method)99;
     assert_int_equal(NAME(world_create)(&def, NULL, &w), CAROM_ERROR_BAD_DEF);
+    def.broad = CAROM_BROAD_SECTORS;
+    assert_int_equal(NAME(world_create)(&def, NULL, &w), CAROM_ERROR_NEEDS_LEVEL);
     assert_null(w);
     assert_int_equal(NAME(world_step)(NULL, 1), CAROM_ERROR_NULL);
 

@@ -118,8 +118,8 @@ TEST(every_instruction_set_gives_the_same_bits)
 TEST(every_broad_phase_gives_the_same_bits)
 {
     carom_world_def def = carom_world_def_default();
-    def.broad = CAROM_BROAD_BRUTE;
-    assert_usual(play(def, KEEP_CACHES));
+    for (def.broad = CAROM_BROAD_AXES; def.broad <= CAROM_BROAD_BRUTE; def.broad++)
+        assert_usual(play(def, KEEP_CACHES));
 }
 
 TEST(threads_give_the_same_bits)

@@ -25,11 +25,12 @@ static void assert_inside(const test_world *w, const room *r, const carom_body *
     }
 }
 
-static void play(const room *r, allocation_log *log)
+static void play(const room *r, carom_broad_method method, allocation_log *log)
 {
     carom_world_def def = carom_world_def_default();
     def.allocator = logged_allocator(log);
     def.impact_budget = 100;
+    def.broad = method;
     test_world *w = NULL, *copy = NULL;
     assert_ok_or_harmless(NULL, log, NAME(world_create)(&def, r->level, &w));
     story_settings(w);
@@ -60,16 +61,22 @@ static void play(const room *r, allocation_log *log)
     assert_int_equal(log->live_bytes, 0);
 }
 
-TEST(every_allocation_may_fail)
+static void fail_each_allocation(carom_broad_method method)
 {
     room r = slanted_room(1, 0, CAROM_SIMD_AUTO);
     allocation_log log = {0};
     do {
         log = (allocation_log){.fail_at = log.fail_at + 1};
-        play(&r, &log);
+        play(&r, method, &log);
     } while (allocation_failed(&log));
     assert_true(log.calls > 50);
     NAME(level_destroy)(r.level);
+}
+
+TEST(every_allocation_may_fail)
+{
+    fail_each_allocation(CAROM_BROAD_SWEEP);
+    fail_each_allocation(CAROM_BROAD_SECTORS);
 }
 
 TEST(a_steady_crowd_steps_without_allocating)

@@ -23,6 +23,21 @@ CAROM_API carom_status carom2_broad_find_pairs(carom2_broad *broad, const carom2
                                                size_t count, const carom_pair **pairs,
                                                size_t *pair_count);
 
+/// The same, for only the pairs whose filters meet. `filters` has one for each box, or is null.
+CAROM_API carom_status carom2_broad_find_filtered_pairs(carom2_broad *broad,
+                                                        const carom2_bounds *boxes,
+                                                        const carom_filter *filters, size_t count,
+                                                        const carom_pair **pairs,
+                                                        size_t *pair_count);
+
+/// Finds the pairs of a box from `first` and one from `second`. Here `a` is an index into `first`
+/// and `b` one into `second`, so `a` need not be lower. Null filters mean `carom_filter_default()`.
+/// In the statistics, the second set's boxes are numbered on from the first's.
+CAROM_API carom_status carom2_broad_find_pairs_between(
+    carom2_broad *broad, const carom2_bounds *first, const carom_filter *first_filters,
+    size_t first_count, const carom2_bounds *second, const carom_filter *second_filters,
+    size_t second_count, const carom_pair **pairs, size_t *pair_count);
+
 /// The statistics belong to `broad`. Null for a null `broad`.
 CAROM_API const carom_broad_stats *carom2_broad_get_stats(const carom2_broad *broad);
 
