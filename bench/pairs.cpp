@@ -44,12 +44,12 @@ struct Size {
 };
 
 const Size sizes[] = {{1000, {4, 5, 8}, 10},
-                      {10000, {3, 4, 5}, 3},
+                      {10000, {3, 4, 5}, 2},
                       {100000, {2, 3, 3}, 1.3},
                       {1000000, {2, 3, 1}, 0}};
 
 // Set-up that takes longer than this grows too fast to be waited for at ten times the size.
-double set_up_limit_seconds(size_t count) { return 0.1 + 1e-5 * double(count); }
+double set_up_limit_seconds(size_t count) { return 0.05 + 6e-6 * double(count); }
 
 struct Method {
     std::string name;
@@ -131,31 +131,32 @@ class Referee
 std::vector<Entry> run_round(const Bench &bench, Layout layout, size_t dimensions, const Size &size,
                              std::vector<Method> &methods)
 {
-    Referee referee(layout, dimensions, bench.size(size.count, tiny_count));
-    std::vector<Contestant> contestants;
-    std::vector<double> set_up_seconds;
-    for (const Method &method : methods)
-        if (method.left_out_because.empty())
-            set_up_seconds.push_back(
-                seconds_of([&] { contestants.push_back(referee.enter(method)); }));
-    std::vector<Entry> times = bench.race(contestants, size.schedule);
-    double fastest = fastest_peer(times).value_or(INFINITY);
-
+    size_t count = bench.size(size.count, tiny_count);
+    Referee referee(layout, dimensions, count);
     std::vector<Entry> entries;
-    size_t raced = 0;
-    for (Method &method : methods) {
-        if (!method.left_out_because.empty()) {
-            entries.push_back({method.name, {}, method.left_out_because, method.is_peer});
+    std::vector<Contestant> contestants;
+    std::vector<size_t> racing;
+    for (size_t i = 0; i < methods.size(); i++) {
+        Method &method = methods[i];
+        entries.push_back({method.name, {}, method.left_out_because, method.is_peer});
+        if (!method.left_out_because.empty())
             continue;
-        }
-        entries.push_back(times[raced]);
-        double lag = times[raced].value.value() / fastest;
-        if (raced > 0 && lag > size.slack)
-            method.left_out_because = "slow";
-        else if (lag > 1 && set_up_seconds[raced] > set_up_limit_seconds(size.count))
+        racing.push_back(i);
+        double set_up = seconds_of([&] { contestants.push_back(referee.enter(method)); });
+        if (i > 0 && set_up > set_up_limit_seconds(count))
             method.left_out_because = "set-up";
-        raced++;
     }
+
+    std::vector<Entry> times = bench.race(contestants, size.schedule), going_on;
+    for (size_t k = 0; k < racing.size(); k++) {
+        entries[racing[k]] = times[k];
+        if (methods[racing[k]].left_out_because.empty())
+            going_on.push_back(times[k]);
+    }
+    double limit = size.slack * fastest_peer(going_on).value_or(INFINITY);
+    for (size_t i : racing)
+        if (i > 0 && entries[i].value > limit)
+            methods[i].left_out_because = "slow";
     return entries;
 }
 

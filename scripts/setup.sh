@@ -33,11 +33,17 @@ need_for_build() {
     need gcc libc6-dev make cmake pkg-config libcsv-dev libjansson-dev libcairo2-dev "$@"
 }
 
+# need_for_bench [PACKAGE...]: the same again, with the benchmark's peers.
+need_for_bench() {
+    need_for_build g++ libchipmunk-dev libbox2d-dev libbullet-dev libembree-dev libfcl-dev "$@"
+}
+
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
     folder=$1
     shift
-    cmake -S "$root" -B "$root/$folder" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@" >&2
+    cmake -S "$root" -B "$root/$folder" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF \
+        -DCMAKE_TARGET_MESSAGES=OFF "$@" >&2
 }
 
 # build FOLDER [TARGET...]
