@@ -107,8 +107,13 @@ static void end_row(int ending, void *context)
     memset(reader->filled, 0, sizeof reader->filled);
 }
 
-/// The space keeps a spreadsheet's "#N/A" from passing for a comment.
-static bool is_comment(span line) { return line.length >= 2 && memcmp(line.start, "# ", 2) == 0; }
+/// A comment, or the fence round a table copied from Markdown. The space after the # keeps a
+/// spreadsheet's "#N/A" from passing for a comment.
+static bool is_comment(span line)
+{
+    return line.length >= 3 &&
+           (memcmp(line.start, "# ", 2) == 0 || memcmp(line.start, "```", 3) == 0);
+}
 
 static carom_status parse_rows(table_reader *reader, struct csv_parser *parser)
 {

@@ -37,6 +37,26 @@ static bool could_group_thousands(const char *text, const char *mark)
            mark[4] == '\0';
 }
 
+/// Removes thousands marks that can be nothing else: spaces, a mark that is repeated, or one that
+/// comes before the other mark.
+static void ungroup(char *text)
+{
+    char *first = text + (*text == '-' || *text == '+');
+    size_t lead = strspn(first, digits);
+    char *start = first + lead, *end = start, mark = *start;
+    size_t width = mark == ',' || mark == '.' ? 1 : space_at(start), groups = 0;
+    if (lead == 0 || lead > 3 || *first == '0' || width == 0)
+        return;
+    for (; strncmp(end, start, width) == 0 && strspn(end + width, digits) == 3; groups++)
+        end += width + 3;
+    bool has_fraction = (*end == '.' || *end == ',') && *end != mark;
+    if (!has_fraction && (*end != '\0' || (groups == 1 && !space_at(start))))
+        return;
+    for (size_t i = 0; i < groups; i++)
+        memmove(start + 3 * i, start + (width + 3) * i + width, 3);
+    memmove(start + 3 * groups, end, strlen(end) + 1);
+}
+
 static void note_mark(mark_evidence *evidence, size_t line, const char *text, const char *mark)
 {
     if (evidence->first_line == 0) {
@@ -54,6 +74,7 @@ carom_status read_number(number_style *style, const carom_column *column, size_t
         text += 2;
         *text = '-';
     }
+    ungroup(text);
     char *mark = strpbrk(text, ".,"), *end = NULL;
     bool has_comma = mark && *mark == ',';
     if (has_comma)
@@ -64,9 +85,6 @@ carom_status read_number(number_style *style, const carom_column *column, size_t
     if (has_comma)
         *mark = ',';
 
-    if (*end != '\0' && mark && strpbrk(mark + 1, ".,"))
-        return malformed(input, line, "%s is \"%.40s\": write numbers with no thousands marks",
-                         column->name, text);
     if (*end != '\0' || isnan(*value) || strpbrk(text, "xX"))
         return malformed(input, line, "%s is \"%.40s\", which is not a number", column->name, text);
     if (overflowed)

@@ -1,0 +1,18 @@
+# The readers are tested through their header, and the command by running it.
+file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    carom_add_test(${name} ${source})
+    target_link_libraries(${name} PRIVATE carom::io)
+    if(name MATCHES "^test_command")
+        add_dependencies(${name} carom_command)
+        target_compile_definitions(${name} PRIVATE COMMAND_PATH="$<TARGET_FILE:carom_command>")
+    endif()
+endforeach()
+
+# The reader's allocations are made to fail by wrapping them, which takes a static library.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT BUILD_SHARED_LIBS)
+    carom_add_test(test_io_memory io_memory.c)
+    target_link_libraries(test_io_memory PRIVATE carom::io)
+    target_link_options(test_io_memory PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+endif()

@@ -1,0 +1,59 @@
+// The linker sends the readers' calls of calloc and realloc here.
+#include "carom/io.h"
+#include "files.h"
+#include "wad_writer.h"
+
+static int allocations_until_failure = -1;
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_realloc(void *block, size_t size);
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return allocations_until_failure-- == 0 ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *block, size_t size)
+{
+    return allocations_until_failure-- == 0 ? NULL : __real_realloc(block, size);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+static void fail_each_allocation(const char *path)
+{
+    carom_level_file *file = NULL;
+    int failures = 0;
+    for (;; failures++) {
+        carom_io_error error;
+        allocations_until_failure = failures;
+        carom_status status = carom_level_file_load(NULL, path, &file, &error);
+        if (allocations_until_failure >= 0)
+            break;
+        assert_int_equal(status, CAROM_ERROR_OUT_OF_MEMORY);
+        assert_string_equal(error.cause, "out of memory");
+        assert_null(file);
+    }
+    allocations_until_failure = -1;
+    assert_true(file && failures > 0);
+    carom_level_file_destroy(file);
+}
+
+TEST(every_failed_allocation_is_reported)
+{
+    wad_writer wad = one_room(false);
+    write_bytes("a.wad", wad.bytes, wad.size);
+    fail_each_allocation("a.wad");
+    write_text("a.csv", "x0,y0,x1,y1\n0,0,1,1\n");
+    fail_each_allocation("a.csv");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_failed_allocation_is_reported),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
+}
