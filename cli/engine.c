@@ -6,9 +6,9 @@
 #include <string.h>
 
 const option_choice broad_methods[] = {
-    {"sweep", CAROM_BROAD_SWEEP},
-    {"brute", CAROM_BROAD_BRUTE},
-    {NULL, 0},
+    {"sweep", CAROM_BROAD_SWEEP},       {"axes", CAROM_BROAD_AXES},
+    {"quadtree", CAROM_BROAD_QUADTREE}, {"sectors", CAROM_BROAD_SECTORS},
+    {"brute", CAROM_BROAD_BRUTE},       {NULL, 0},
 };
 
 carom_simd simd_cap(void)

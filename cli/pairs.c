@@ -89,6 +89,8 @@ int command_pairs(int argc, char **argv)
     command_spec command = {"pairs", "BOXES.csv", about, 1, 1, options, COUNT_OF(options)};
     const char *path = NULL;
     parse_arguments(&command, argc, argv, &path);
+    if (engine.broad == CAROM_BROAD_SECTORS)
+        fail_usage("pairs", "--broad sectors needs a level, so only run offers it");
     carom_broad_def def = carom_broad_def_default();
     def.method = (carom_broad_method)engine.broad;
     def.threads.count = (uint32_t)engine.threads;

@@ -24,6 +24,7 @@ TEST(bad_usage_exits_with_2_and_names_the_word)
     expect_failure(2, "carom run --radius=nan", "--radius takes a number");
     expect_failure(2, "carom run --gravity 0,1,2", "--gravity takes two numbers");
     expect_failure(2, "carom run --broad magic", "--broad takes sweep");
+    expect_failure(2, "carom pairs b.csv --broad sectors", "needs a level");
     expect_failure(2, "carom run --speed 1 --radii-per-step 1", "not both");
     expect_failure(2, "carom run --start a.csv --bodies 1", "--start gives the bodies");
     expect_failure(2, "carom info --picture a.gif", ".png or .svg");

@@ -131,8 +131,9 @@ TEST(only_the_seed_changes_the_result)
 {
     expect_output("hash() { carom run --bodies 300 --steps 20 \"$@\" | grep Hash; }; "
                   "{ hash; hash --broad brute --threads 3; hash --split half --leaf-size 4; "
+                  "for b in axes quadtree sectors; do hash --broad $b; done; "
                   "export CAROM_SIMD=scalar; hash; hash --seed 1; } | uniq -c | awk '{print $1}'",
-                  "4\n1\n");
+                  "7\n1\n");
     expect_exit(0, "export CAROM_SIMD=scalar; carom run --bodies 1 --steps 1 --json");
     assert_contains(output, "\"simd\": \"scalar\"");
 }

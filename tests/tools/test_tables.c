@@ -38,8 +38,7 @@ TEST(every_way_of_saving_reads_like_the_clean_file)
         " Min X (m) , \"Y\"\n 1200.5 , \"-2\"\n2.5e-1,4\xC2\xA0\n",
         "Table of min_x and y,,\n\nmin_x,y,\n\n1200.5,-2,\n,,\n  \n0.25,4,\n\n",
         "note;y;id;min_x\n\"a;\"\"b\"\"\nc\";-2;1;1200.5\nd,e;4;2;0.25\n",
-        "min_x,y,mass\n\"1,200.5\",\xE2\x88\x92"
-        "2,\n0.25,4,7\n",
+        "min_x,y,mass\n\"1,200.5\",\xE2\x88\x92\x32,\n0.25,4,7\n",
         "min_x;y\n1.200,5;-2\n0,25;4\n",
         "min_x;y\n1 200,5;-2\n0,25;4\n",
         "```csv\nmin_x,y\n1200.5,-2\n0.25,4\n```\n",
