@@ -164,7 +164,7 @@ void check_step(wall_check *check, uint64_t step, const carom2_impact *impacts, 
             follow_to_impact(check, step, impact, impact->b, -1);
     }
     for (size_t body = 0; body < check->all->count; body++)
-        if (!check->all->departed[body])
+        if (!has_departed(check->all, body))
             follow_to(check, step, body, widen(check->all->bodies[body].position));
 }
 

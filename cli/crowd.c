@@ -40,7 +40,7 @@ carom2_body_def *load_bodies(const char *path, size_t *count)
 
 crowd enter_crowd(carom2_world *world, carom2_body_def *bodies, size_t count)
 {
-    crowd all = {bodies, allocate(count, sizeof(carom_body)), allocate(count, sizeof(bool)), count};
+    crowd all = {bodies, allocate(count, sizeof(carom_body)), count};
     require(carom2_world_add_bodies(world, bodies, count, all.ids), "add the bodies");
     return all;
 }
@@ -49,13 +49,13 @@ void destroy_crowd(crowd *all)
 {
     free(all->bodies);
     free(all->ids);
-    free(all->departed);
 }
 
 void read_crowd(crowd *all, const carom2_world *world)
 {
     for (size_t i = 0; i < all->count; i++)
-        all->departed[i] = carom2_world_get_body(world, all->ids[i], &all->bodies[i]) != CAROM_OK;
+        if (carom2_world_get_body(world, all->ids[i], &all->bodies[i]) != CAROM_OK)
+            all->bodies[i].position = (carom2_vec){INFINITY, INFINITY};
 }
 
 static int compare_ids(const void *first, const void *second)
@@ -77,7 +77,7 @@ double kinetic_energy(const crowd *all)
     double energy = 0;
     for (size_t i = 0; i < all->count; i++) {
         double x = all->bodies[i].velocity.x, y = all->bodies[i].velocity.y;
-        if (!all->departed[i])
+        if (!has_departed(all, i))
             energy += all->bodies[i].mass * (x * x + y * y) / 2;
     }
     return energy;

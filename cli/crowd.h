@@ -3,10 +3,11 @@
 
 #include "carom/carom2.h"
 
+#include <math.h>
+
 typedef struct {
     carom2_body_def *bodies; // As they were when last read.
     carom_body *ids;         // Rising.
-    bool *departed;          // Went past the largest coordinate, so the world has let it go.
     size_t count;
 } crowd;
 
@@ -19,6 +20,12 @@ void destroy_crowd(crowd *all);
 
 /// Brings the bodies up to date.
 void read_crowd(crowd *all, const carom2_world *world);
+
+/// A body that went past the largest coordinate is let go by the world, and read as infinitely far.
+static inline bool has_departed(const crowd *all, size_t body)
+{
+    return isinf(all->bodies[body].position.x);
+}
 
 size_t body_number(const crowd *all, carom_body id);
 

@@ -32,16 +32,18 @@ void discard_outputs(void)
             unlink(outputs[i].temporary);
 }
 
+/// The handler stays in place until the files are gone, since a signal often comes twice.
 static void discard_and_die(int number)
 {
     discard_outputs();
+    signal(number, SIG_DFL);
     raise(number);
 }
 
 static void discard_on_signals(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
-    struct sigaction action = {.sa_handler = discard_and_die, .sa_flags = (int)SA_RESETHAND}, old;
+    struct sigaction action = {.sa_handler = discard_and_die}, old;
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(numbers[i], &action, NULL);

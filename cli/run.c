@@ -93,6 +93,9 @@ static carom2_body_def *scatter_moving(const run_settings *s, const open_space *
     float radii_per_step = isnan(s->radii_per_step) ? default_radii_per_step : s->radii_per_step;
     for (size_t i = 0; i < count; i++) {
         float speed = isnan(s->speed) ? radii_per_step * bodies[i].radius / s->dt : s->speed;
+        if (speed > CAROM_MAX_MAGNITUDE)
+            fail(NULL, 0, "%g radii a step is a speed of %g, above the limit of 1e15",
+                 radii_per_step, speed);
         bodies[i].velocity.x *= speed;
         bodies[i].velocity.y *= speed;
     }
@@ -128,7 +131,7 @@ static void write_frame(FILE *trace, const crowd *all, uint64_t step)
 {
     for (size_t i = 0; i < all->count; i++) {
         const carom2_body_def *body = &all->bodies[i];
-        if (!all->departed[i])
+        if (!has_departed(all, i))
             fprintf(trace, "%" PRIu64 ",%zu," EXACT "," EXACT "," EXACT "," EXACT "\n", step, i,
                     body->position.x, body->position.y, body->velocity.x, body->velocity.y);
     }

@@ -173,6 +173,24 @@ TEST(a_failed_run_leaves_the_old_file_and_no_other)
     expect_failure(1, "carom run --bodies 1 >&-", "standard output: cannot write");
 }
 
+TEST(an_interrupted_run_leaves_no_file)
+{
+    expect_output("'" COMMAND_PATH "' run --bodies 100 --steps 100000000 --events cut.csv & "
+                  "until [ -s cut.csv.* ]; do kill -0 $! || exit; done; "
+                  "{ kill $! $!; wait; } 2>/dev/null; echo cut*",
+                  "cut*\n");
+}
+
+TEST(a_body_past_the_largest_coordinate_leaves_the_trace)
+{
+    write_text("none.csv", WALLS);
+    write_text("s.csv", BODIES "9e14,0,9e14,0,1\n5,5,0,0,1\n");
+    expect_exit(0,
+                "carom run none.csv --start s.csv --dt 1 --steps 2 --trace t.csv --picture a.png");
+    assert_contains(output, "Departed 1");
+    expect_output("tail -n +4 t.csv", "1,1,5,5,0,0\n2,1,5,5,0,0\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +206,8 @@ int main(void)
         cmocka_unit_test(the_check_follows_bodies_that_bounce_round_corners),
         cmocka_unit_test(the_check_counts_exactly_the_bodies_that_cross),
         cmocka_unit_test(a_failed_run_leaves_the_old_file_and_no_other),
+        cmocka_unit_test(an_interrupted_run_leaves_no_file),
+        cmocka_unit_test(a_body_past_the_largest_coordinate_leaves_the_trace),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
 }
