@@ -12,7 +12,6 @@ const double miniature_scale = 0.001;
 
 // Where few move, the groups take turns.
 const size_t group_count = 100;
-const int frames_per_turn = 10;
 
 // Gives about one pair a box.
 double world_width(Layout layout, size_t dimensions, size_t box_count)
@@ -64,9 +63,10 @@ BoxScene::Path arrange(Layout layout, BoxScene::Path path, size_t box, size_t ax
 // For how many frames, of those up to `frame`, it has been a group's turn.
 int frames_of_turns(size_t group, int frame)
 {
-    const int cycle = int(group_count) * frames_per_turn;
-    return frame / cycle * frames_per_turn +
-           std::clamp(frame % cycle - int(group) * frames_per_turn, 0, frames_per_turn);
+    const int cycle = int(group_count) * BoxScene::frames_per_group;
+    return frame / cycle * BoxScene::frames_per_group +
+           std::clamp(frame % cycle - int(group) * BoxScene::frames_per_group, 0,
+                      BoxScene::frames_per_group);
 }
 
 } // namespace

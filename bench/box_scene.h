@@ -20,6 +20,8 @@ enum class Layout {
 class BoxScene
 {
   public:
+    static constexpr int frames_per_group = 10; // Where few move, for how long the same ones do.
+
     BoxScene(Layout layout, size_t dimension_count, size_t box_count);
 
     // Sets `boxes` and `moved`. Frames may be visited in any order.

@@ -35,6 +35,7 @@ const Scene scenes[] = {
     {"mixed", Layout::mixed, 4, 8},         {"floor", Layout::floor, 4, 8},
     {"line-x", Layout::line_x, 3.5, 3.5},   {"line-y", Layout::line_y, 3.5, 3.5},
     {"miniature", Layout::miniature, 2, 2}, {"slabs", Layout::slabs, 2, 2},
+    {"few-move", Layout::few_move, 0, 10},
 };
 
 struct Size {
@@ -69,12 +70,16 @@ carom_broad_def broad_def(const Options &options, carom_broad_method method, uin
 
 Method carom_method(const std::string &name, const carom_broad_def &def)
 {
-    return {name, false, [def](const BoxScene &scene) { return make_carom_broad(scene, def); }};
+    return {name, false, [def](const BoxScene &scene) {
+                return scene.all_move ? make_carom_broad(scene, def) : make_carom_set(scene, def);
+            }};
 }
 
 std::vector<Method> methods_for(const Options &options, size_t dimensions)
 {
     const std::pair<const char *, carom_broad_method> other_carom_methods[] = {
+        {"Carom axes", CAROM_BROAD_AXES},
+        {"Carom quadtree", CAROM_BROAD_QUADTREE},
         {"Carom brute", CAROM_BROAD_BRUTE},
     };
     std::vector<Method> methods = {carom_method("Carom", broad_def(options, CAROM_BROAD_SWEEP))};
@@ -110,19 +115,29 @@ class Referee
     Contestant enter(const Method &method)
     {
         std::shared_ptr<PairFinder> finder = method.make(scene);
-        return {method.name, method.is_peer, [this, finder, name = method.name](int frame) {
-                    scene.go_to(frame);
-                    PairList list = {};
-                    double seconds = seconds_of([&] { list = finder->find(); });
-                    uint64_t answer = digest(list);
-                    if (answers.emplace(frame, answer).first->second != answer)
-                        throw std::runtime_error(name + " and Carom differ in frame " +
-                                                 std::to_string(frame));
-                    return seconds;
-                }};
+        // Where few move, a sample is the mean over one group's turn, so that waking counts too.
+        int frames = scene.all_move ? 1 : BoxScene::frames_per_group;
+        auto run = [this, finder, frames, name = method.name](int sample) {
+            double seconds = 0;
+            for (int frame = sample * frames; frame < (sample + 1) * frames; frame++)
+                seconds += time_frame(name, *finder, frame);
+            return seconds / frames;
+        };
+        return {method.name, method.is_peer, run};
     }
 
   private:
+    double time_frame(const std::string &name, PairFinder &finder, int frame)
+    {
+        scene.go_to(frame);
+        PairList list = {};
+        double seconds = seconds_of([&] { list = finder.find(); });
+        uint64_t answer = digest(list);
+        if (answers.emplace(frame, answer).first->second != answer)
+            throw std::runtime_error(name + " and Carom differ in frame " + std::to_string(frame));
+        return seconds;
+    }
+
     BoxScene scene;
     std::map<int, uint64_t> answers;
 };

@@ -73,6 +73,7 @@ class PeerFinder : public PairFinder
 };
 
 std::unique_ptr<CaromFinder> make_carom_broad(const BoxScene &scene, const carom_broad_def &def);
+std::unique_ptr<PairFinder> make_carom_set(const BoxScene &scene, const carom_broad_def &def);
 
 std::unique_ptr<PairFinder> make_embree_tree(const BoxScene &scene);
 std::unique_ptr<PairFinder> make_bullet_sweep(const BoxScene &scene);

@@ -68,9 +68,15 @@ class BulletTree : public BulletFinder
         // One pass of tree against tree, rather than a query for each box that leaves its margin.
         tree->m_deferedcollide = scene.all_move;
         tree->setVelocityPrediction(1);
+        btDbvtBroadphase &trees = *tree;
         broad = std::move(tree);
         add_boxes();
-        static_cast<btDbvtBroadphase &>(*broad).optimize();
+        // Boxes at rest pass to a second tree, which is best built once they all have.
+        if (!scene.all_move)
+            for (int stage = 0; stage <= btDbvtBroadphase::STAGECOUNT; stage++)
+                trees.calculateOverlappingPairs(nullptr);
+        trees.optimize();
+        trees.m_fupdates = 0;
     }
 
     // `destroyProxy` would search all the pairs for each box.
