@@ -39,7 +39,7 @@ static double side_of_end(const surface *s, const exact_ray *ray)
     return exact_sum(t.items, t.count);
 }
 
-double surface_side(const surface *s, vec point)
+double surface_doubtful_side(const surface *s, vec point)
 {
     return side_of_end(s, &(exact_ray){.start = point});
 }

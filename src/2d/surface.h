@@ -18,9 +18,18 @@ static inline dvec surface_front(const surface *s)
     return length > 0 ? (dvec){-along.y / length, along.x / length} : along;
 }
 
-#define surface_side NAME(surface_side)
+#define surface_doubtful_side NAME(surface_doubtful_side)
+/// `surface_side` for a point that is all but on the wall's line.
+double surface_doubtful_side(const surface *s, vec point);
+
 /// Positive in front of the wall's line, negative behind it, and zero only exactly on it.
-double surface_side(const surface *s, vec point);
+static inline double surface_side(const surface *s, vec point)
+{
+    dvec along = dvec_between(s->corners[0], s->corners[1]);
+    dvec way = dvec_between(s->corners[0], point);
+    return is_reliable(along.x * way.y, along.y * way.x) ? dvec_cross(along, way)
+                                                         : surface_doubtful_side(s, point);
+}
 
 /// Whether the wall is there at all for something at `point` with this mask.
 static inline bool surface_faces(const surface *s, uint32_t mask, vec point)
@@ -68,7 +77,8 @@ static inline vec surface_weights(const surface *s, dvec point)
 {
     dvec along = dvec_between(s->corners[0], s->corners[1]);
     double foot = dvec_dot(dvec_subtract(point, widen(s->corners[0])), along);
-    double share = foot > 0 ? min_double(foot / dvec_dot(along, along), 1) : 0;
+    double length_squared = dvec_dot(along, along);
+    double share = min_double(positive_part(foot), length_squared) / (length_squared + DBL_MIN);
     return (vec){(float)(1 - share), (float)share};
 }
 

@@ -49,7 +49,9 @@ static bool make_sector(builder *b, const pending *p)
             t->ends.items[4 * first + run * count + k] = AXES(ends[run / 2])[run % 2];
     }
     t->ends.count = end_count;
+    // Kernels read whole vectors, so a little past the last wall.
     memset(t->ends.items + end_count, 0, MAX_LANES * sizeof(float));
+    memset(t->walls.items + t->walls.count, 0, MAX_LANES * sizeof(uint32_t));
     b->fragments.count = p->first;
     link_to_parent(t, p, sector_bit | (uint32_t)(t->sectors.count - 1));
     return true;

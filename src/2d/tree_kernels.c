@@ -27,6 +27,12 @@ ALWAYS_INLINE wall_lanes load_walls(const tree *t, sector s, uint32_t k, vec ori
     return w;
 }
 
+/// The lanes, numbered from `first`, that are below `count`.
+ALWAYS_INLINE lane_mask lanes_below(uint32_t first, uint32_t count)
+{
+    return ints_less(ints_counting_from(first), ints_splat(count));
+}
+
 ALWAYS_INLINE lanes dot(lanes ax, lanes ay, lanes bx, lanes by)
 {
     return lanes_add(lanes_multiply(ax, bx), lanes_multiply(ay, by));
@@ -44,30 +50,85 @@ ALWAYS_INLINE lane_mask overlaps(lanes a, lanes b, float low, float high)
                     lanes_less_equal(lanes_splat(low), lanes_max(a, b)));
 }
 
-/// Separating axes, for a path from the origin along `heading`: across it, along it, and across
-/// each wall.
-ALWAYS_INLINE uint32_t near_path(wall_lanes w, vec heading, float length, float margin)
+/// A square of half-side `margin` that goes `length` from `start`, face first.
+typedef struct {
+    vec start, heading;
+    float length, margin;
+} corridor;
+
+/// Which walls the square touches, by separating axes: across its path, along it, and across each
+/// wall. Writes how far it goes before it does, or infinity.
+ALWAYS_INLINE uint32_t cull_walls(wall_lanes w, lane_mask real, corridor c, float *ahead)
 {
-    lanes hx = lanes_splat(heading.x), hy = lanes_splat(heading.y);
+    lanes hx = lanes_splat(c.heading.x), hy = lanes_splat(c.heading.y);
     lanes x0 = dot(hx, hy, w.x[0], w.y[0]), y0 = cross(hx, hy, w.x[0], w.y[0]);
     lanes x1 = dot(hx, hy, w.x[1], w.y[1]), y1 = cross(hx, hy, w.x[1], w.y[1]);
-    lane_mask near =
-        mask_and(overlaps(y0, y1, -margin, margin), overlaps(x0, x1, -margin, length + margin));
+    lane_mask near = mask_and(overlaps(y0, y1, -c.margin, c.margin),
+                              overlaps(x0, x1, -c.margin, c.length + c.margin));
 
     lanes run = lanes_subtract(x1, x0), rise = lanes_subtract(y1, y0);
-    lanes apart = cross(lanes_subtract(x0, lanes_splat(length / 2)), y0, run, rise);
-    lanes width =
-        dot(lanes_abs(rise), lanes_abs(run), lanes_splat(length / 2 + margin), lanes_splat(margin));
+    lanes middle = lanes_splat(c.length / 2), margin = lanes_splat(c.margin);
+    lanes apart = cross(lanes_subtract(x0, middle), y0, run, rise);
+    lanes width = dot(lanes_abs(rise), lanes_abs(run), lanes_add(middle, margin), margin);
     width = lanes_add(width, lanes_splat(FLT_MIN));
-    return mask_bits(mask_and(near, lanes_less_equal(lanes_abs(apart), width)));
+    near = mask_and(mask_and(real, near), lanes_less_equal(lanes_abs(apart), width));
+
+    lanes rate = lanes_divide(lanes_splat(1), rise);
+    lanes to_line = lanes_add(cross(apart, width, lanes_abs(rate), rate), lanes_splat(c.length));
+    lanes to_end = lanes_subtract(lanes_min(x0, x1), margin);
+    lanes_store(ahead, lanes_select(near, lanes_max(to_line, to_end), lanes_splat(INFINITY)));
+    return mask_bits(near);
+}
+
+ALWAYS_INLINE uint32_t no_farther_than(const float ahead[BATCH], float most)
+{
+    uint32_t bits = 0;
+    UNROLL
+    for (uint32_t k = 0; k < BATCH; k += LANES)
+        bits |= mask_bits(lanes_less_equal(lanes_load(ahead + k), lanes_splat(most))) << k;
+    return bits;
+}
+
+ALWAYS_INLINE float least_of(const float ahead[BATCH])
+{
+    lanes least = lanes_load(ahead);
+    UNROLL
+    for (uint32_t k = LANES; k < BATCH; k += LANES)
+        least = lanes_min(lanes_load(ahead + k), least);
+    return lanes_least(least);
+}
+
+/// Offers the nearest wall first, since a hit on it usually rules out most of the others.
+ALWAYS_INLINE void search_batch(const tree *t, sector here, uint32_t first, corridor c,
+                                double speed, search *s)
+{
+    float ahead[BATCH];
+    UNROLL
+    for (uint32_t k = 0; k < BATCH; k += LANES)
+        lanes_store(ahead + k, lanes_splat(INFINITY));
+    uint32_t near = 0, count = (uint32_t)min_size(here.count - first, BATCH);
+    for (uint32_t k = 0; k < count; k += LANES)
+        near |=
+            cull_walls(load_walls(t, here, first + k, c.start), lanes_below(k, count), c, ahead + k)
+            << k;
+
+    const uint32_t *walls = t->walls.items + here.first + first;
+    if (near & (near - 1)) {
+        uint32_t nearest = lowest_bit(no_farther_than(ahead, least_of(ahead)));
+        search_offer(s, walls[nearest]);
+        near &= no_farther_than(ahead, (float)(speed * search_limit(s))) & ~(1u << nearest);
+    }
+    for (; near != 0; near &= near - 1)
+        search_offer(s, walls[lowest_bit(near)]);
 }
 
 /// Which child of a node holds a point at this height, and which does not. A mispredicted branch
-/// would cost as much as a level of the tree, so this takes none.
+/// would cost as much as a level of the tree, so this takes none. Like `copysign`, it counts -0 as
+/// behind.
 ALWAYS_INLINE uint32_t pick_child(const node *n, double height, uint32_t *other)
 {
     uint32_t both = n->children[BACK] ^ n->children[FRONT];
-    uint32_t child = n->children[FRONT] ^ (both & (0u - (height < 0)));
+    uint32_t child = n->children[FRONT] ^ (both & (0u - (signbit(height) != 0)));
     *other = child ^ both;
     return child;
 }
@@ -82,13 +143,13 @@ ALWAYS_INLINE uint32_t descend(walk *w, stretch s)
     while (!(s.link & sector_bit)) {
         const node *n = &w->nodes[s.link];
         double height = height_above(n->line, entry), gap = fabs(height) - w->reach;
-        double closing = -dvec_dot(n->line.normal, w->move) * copysign(1, height);
-        double rate = 1 / (positive_part(closing) + DBL_MIN), wait = positive_part(gap) * rate;
+        double closing = positive_part(dvec_dot(n->line.normal, w->move) * copysign(1, -height));
+        double rate = 1 / (closing + DBL_MIN), wait = positive_part(gap) * rate;
         stretch *other = &w->pending[w->pending_count];
         s.link = pick_child(n, height, &other->link);
         other->from = s.from + wait;
         other->to = s.from + left;
-        w->pending_count += gap <= left * positive_part(closing);
+        w->pending_count += gap <= left * closing;
         left = min_double((fabs(height) + w->reach) * rate, left);
     }
     return s.link & ~sector_bit;
@@ -98,11 +159,11 @@ static void search_walls(const tree *t, search *s)
 {
     dvec move = dvec_add(widen(s->path.move), widen(s->path.extra));
     double speed = dvec_length(move);
-    vec heading = speed > 0 ? narrow(dvec_scale(move, 1 / speed)) : (vec){1, 0};
-    vec start = s->path.start;
+    corridor c = {.start = s->path.start,
+                  .heading = speed > 0 ? narrow(dvec_scale(move, 1 / speed)) : (vec){1, 0}};
     float reach = (float)s->reach;
     walk w;
-    walk_begin(&w, t, widen(start), move, s->reach + 2 * t->tolerance, search_limit(s));
+    walk_begin(&w, t, widen(c.start), move, s->reach + 2 * t->tolerance, search_limit(s));
     while (w.pending_count > 0) {
         stretch next = w.pending[--w.pending_count];
         double limit = search_limit(s);
@@ -110,18 +171,10 @@ static void search_walls(const tree *t, search *s)
             continue;
         next.to = min_double(next.to, limit);
         sector here = t->sectors.items[descend(&w, next)];
-        float length = (float)(speed * limit);
-        float margin = reach + 2 * slack * (length + reach + here.longest);
-        for (uint32_t k = 0; k < here.count;) {
-            uint32_t first = k, last = (uint32_t)min_size(here.count, k + BATCH);
-            uint64_t bits = 0;
-            for (; k < last; k += LANES)
-                bits |= (uint64_t)near_path(load_walls(t, here, k, start), heading, length, margin)
-                        << (k - first);
-            for (uint32_t near = (uint32_t)(bits & ((1ull << (last - first)) - 1)); near != 0;
-                 near &= near - 1)
-                search_offer(s, t->walls.items[here.first + first + lowest_bit(near)]);
-        }
+        c.length = (float)(speed * limit);
+        c.margin = reach + 2 * slack * (c.length + reach + here.longest);
+        for (uint32_t first = 0; first < here.count; first += BATCH)
+            search_batch(t, here, first, c, speed, s);
     }
 }
 
@@ -133,6 +186,36 @@ ALWAYS_INLINE lanes squared_distances(wall_lanes w)
     lanes x = lanes_subtract(w.x[0], lanes_multiply(ex, share));
     lanes y = lanes_subtract(w.y[0], lanes_multiply(ey, share));
     return dot(x, y, x, y);
+}
+
+ALWAYS_INLINE void note_walls(const uint32_t *walls, uint32_t bits, uint32_t *found,
+                              size_t capacity, survey *seen)
+{
+    if (seen->count + LANES <= capacity) {
+        ints_compress(found + seen->count, bits, ints_load(walls));
+        seen->count += lanes_counted(bits);
+        return;
+    }
+    for (; bits != 0; bits &= bits - 1, seen->count++)
+        if (seen->count < capacity)
+            found[seen->count] = walls[lowest_bit(bits)];
+}
+
+ALWAYS_INLINE void survey_sector(const tree *t, sector here, vec centre, float reach,
+                                 uint32_t *found, size_t capacity, survey *seen)
+{
+    // Squares of lengths under 1e-18 underflow.
+    float error = 2 * slack * here.longest + 1e-18f;
+    float wanted = (reach + error) * (1 + slack);
+    lanes nearest = lanes_splat(INFINITY), most = lanes_splat(wanted * wanted);
+    for (uint32_t k = 0; k < here.count; k += LANES) {
+        lane_mask real = lanes_below(k, here.count);
+        lanes away = squared_distances(load_walls(t, here, k, centre));
+        nearest = lanes_min(lanes_select(real, away, lanes_splat(INFINITY)), nearest);
+        note_walls(t->walls.items + here.first + k,
+                   mask_bits(mask_and(real, lanes_less_equal(away, most))), found, capacity, seen);
+    }
+    seen->clearance = min_float(sqrtf(lanes_least(nearest)) * (1 - slack) - error, seen->clearance);
 }
 
 typedef struct {
@@ -160,29 +243,8 @@ static survey survey_walls(const tree *t, vec centre, float reach, float far, ui
             pending[pending_count].distance = distance;
             pending_count += distance <= range;
         }
-        sector here = t->sectors.items[d.link & ~sector_bit];
-        // Squares of lengths under 1e-18 underflow.
-        float error = max_float(2 * slack * here.longest, 1e-18f);
-        float wanted = (reach + error) * (1 + slack);
-        lanes nearest = lanes_splat(INFINITY);
-        for (uint32_t k = 0; k < here.count; k += LANES) {
-            lane_mask real = ints_less(ints_counting_from(k), ints_splat(here.count));
-            lanes away = lanes_select(real, squared_distances(load_walls(t, here, k, centre)),
-                                      lanes_splat(INFINITY));
-            nearest = lanes_min(away, nearest);
-            uint32_t bits =
-                mask_bits(mask_and(real, lanes_less_equal(away, lanes_splat(wanted * wanted))));
-            if (seen.count + LANES <= capacity) {
-                ints_compress(found + seen.count, bits, ints_load(t->walls.items + here.first + k));
-                seen.count += lanes_counted(bits);
-                continue;
-            }
-            for (; bits != 0; bits &= bits - 1, seen.count++)
-                if (seen.count < capacity)
-                    found[seen.count] = t->walls.items[here.first + k + lowest_bit(bits)];
-        }
-        seen.clearance =
-            min_float(sqrtf(lanes_least(nearest)) * (1 - slack) - error, seen.clearance);
+        survey_sector(t, t->sectors.items[d.link & ~sector_bit], centre, reach, found, capacity,
+                      &seen);
     }
     return seen;
 }

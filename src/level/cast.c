@@ -43,7 +43,7 @@ uint32_t level_sweep_ball(const level *l, vec start, vec velocity, double radius
     return s.best;
 }
 
-static bool has_elbow_room(const level *l, search *s, vec place, double grain)
+ALWAYS_INLINE bool has_elbow_room(const level *l, search *s, vec place, double grain)
 {
     s->room = (elbow_room){place, max_double(s->radius, elbow_room_in_grains * grain), false};
     if (UNLIKELY(s->bystander_count > MAX_BYSTANDERS)) {
@@ -53,6 +53,8 @@ static bool has_elbow_room(const level *l, search *s, vec place, double grain)
         tree_search(&l->tree, &again);
         return !again.room.crowded;
     }
+    if (s->bystander_count == 1 && s->best != CAROM_NO_INDEX)
+        return true;
     for (uint32_t k = 0; k < s->bystander_count; k++)
         note_crowding(s, s->bystanders[k]);
     return !s->room.crowded;
@@ -77,24 +79,26 @@ static bool is_safe(const level *l, const search *cast, vec place)
     return s.best == CAROM_NO_INDEX;
 }
 
-/// `normal` is zero for a miss.
-static vec find_safe_position(const level *l, search *s, dvec stop, dvec normal)
+/// For a tight spot: goes back along the path in growing steps until rounding does no harm.
+NEVER_INLINE static vec back_off(const level *l, const search *s, double grain)
 {
-    double grain = grain_for(l, s->path.start, vec_magnitude(narrow(stop)) + s->radius);
-    vec place = narrow(dvec_add_scaled(stop, normal, stand_off_in_grains * grain));
-    if (has_elbow_room(l, s, place, grain))
-        return place;
-
-    // In a tight spot, back along the path in growing steps until rounding does no harm.
     dvec start = widen(s->path.start), move = widen(s->path.move);
     double step = grain / dvec_length(move), back = s->best == CAROM_NO_INDEX ? 0 : step;
     while (back < s->time) {
-        place = narrow(dvec_add_scaled(start, move, s->time - back));
+        vec place = narrow(dvec_add_scaled(start, move, s->time - back));
         if (is_safe(l, s, place))
             return place;
         back = 2 * back + step;
     }
     return s->path.start;
+}
+
+/// `normal` is zero for a miss.
+ALWAYS_INLINE vec find_safe_position(const level *l, search *s, dvec stop, dvec normal)
+{
+    double grain = grain_for(l, s->path.start, vec_magnitude(narrow(stop)) + s->radius);
+    vec place = narrow(dvec_add_scaled(stop, normal, stand_off_in_grains * grain));
+    return has_elbow_room(l, s, place, grain) ? place : back_off(l, s, grain);
 }
 
 static dvec unit_or(dvec v, dvec fallback)
@@ -105,7 +109,7 @@ static dvec unit_or(dvec v, dvec fallback)
 
 static vec without_negative_zeros(dvec v) { return vec_add(narrow(v), vec_splat(0)); }
 
-static void describe_hit(const level *l, search *s, dvec stop, NAME(hit) * hit)
+ALWAYS_INLINE void describe_hit(const level *l, search *s, dvec stop, NAME(hit) * hit)
 {
     const surface *f = &l->surfaces[s->best];
     dvec offset = surface_offset(f, stop), move = widen(s->path.move);
@@ -113,7 +117,7 @@ static void describe_hit(const level *l, search *s, dvec stop, NAME(hit) * hit)
     // A ball can cross a surface's plane beside it, and then meet its edge from the other side.
     dvec front = surface_front(f), normal;
     double side = as_ball ? dvec_dot(front, offset) : surface_side(f, s->path.start);
-    dvec face = dvec_scale(front, side < 0 ? -1 : 1);
+    dvec face = dvec_scale(front, copysign(1, side + 0.0)); // Adding 0 turns -0 into 0.
     bool has_face = dvec_dot(face, face) > 0;
     if (as_ball)
         normal = unit_or(offset, has_face ? face : (dvec){.x = 1});
