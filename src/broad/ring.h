@@ -92,13 +92,17 @@ typedef void probe_visitor(void *context, uint32_t id, bounds box);
 typedef struct {
     /// Cuts the list's boxes into pieces and bins them by chunk. Places are counted from `base`.
     void (*bin)(const ring_plan *plan, box_list list, uint32_t base, binner *b);
+} bin_kernels;
+
+typedef struct {
     /// Sorts a chunk's `count` pieces into `out`. `order` has room for them and RUN_PADDING more.
     void (*sort)(const ring_plan *plan, const binner *binners, uint32_t binner_count,
                  uint32_t chunk, uint32_t *order, sorted_pieces out);
-    void (*sweep)(sorted_pieces chunk, uint32_t count, pair_batch *batch);
-} ring_kernels;
+} sort_kernels;
 
-DECLARE_KERNELS(ring_kernels)
+typedef struct {
+    void (*sweep)(sorted_pieces chunk, uint32_t count, pair_batch *batch);
+} sweep_kernels;
 
 typedef struct {
     /// Pairs each box of the list with those in the ring.
@@ -106,6 +110,9 @@ typedef struct {
     void (*visit)(const ring *r, bounds box, probe_visitor *visit, void *context);
 } probe_kernels;
 
+DECLARE_KERNELS(bin_kernels)
+DECLARE_KERNELS(sort_kernels)
+DECLARE_KERNELS(sweep_kernels)
 DECLARE_KERNELS(probe_kernels)
 
 typedef struct {

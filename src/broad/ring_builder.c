@@ -40,7 +40,7 @@ static void bin_share(void *context, uint32_t index)
     ring_builder *b = job->builder;
     box_list share = list_share(job->list, index, (uint32_t)b->binners.count);
     binner own = b->binners.items[index]; // A copy, so that threads write to no common cache line.
-    b->kernels->bin(job->plan, share, share.first - job->list.first, &own);
+    b->binning->bin(job->plan, share, share.first - job->list.first, &own);
     b->binners.items[index] = own;
 }
 
@@ -136,13 +136,13 @@ static void work_through_chunks(void *context, uint32_t index)
                  room = b->chunk_starts.items[chunk + 1] - start;
         sorted_pieces out =
             job->kept ? pieces_from(job->kept->pieces, start) : lay_out(worker->run.items, room);
-        b->kernels->sort(job->plan, b->binners.items, (uint32_t)b->binners.count, chunk,
+        b->sorting->sort(job->plan, b->binners.items, (uint32_t)b->binners.count, chunk,
                          worker->order.items, out);
         if (job->kept != NULL)
             index_chunk(job->kept, chunk, start, room - RUN_PADDING);
         if (job->sink != NULL) {
             double mark = clock_seconds();
-            b->kernels->sweep(out, room - RUN_PADDING, &batch);
+            b->sweeping->sweep(out, room - RUN_PADDING, &batch);
             clock_lap(&mark, &sweeping);
         }
     }

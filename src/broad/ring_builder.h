@@ -13,7 +13,9 @@ typedef struct {
 typedef struct {
     heap *heap;
     const task_runner *runner;
-    const ring_kernels *kernels;
+    const bin_kernels *binning;
+    const sort_kernels *sorting;
+    const sweep_kernels *sweeping;
     ARRAY(piece) pieces;
     index_array earlier_page;
     ARRAY(bin) bins;

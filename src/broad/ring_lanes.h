@@ -4,6 +4,10 @@
 #include "broad/box_lanes.h"
 #include "broad/ring.h"
 
+// Where speculative store bypass is off, as on many virtual machines, a load waits for the address
+// of every store before it. So scatters work out this many addresses before they store to any.
+enum { GROUP = 8 };
+
 ALWAYS_INLINE box_lanes load_pieces(const sorted_pieces *p, size_t place)
 {
     box_lanes b;

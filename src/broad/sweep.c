@@ -8,7 +8,11 @@ enum { BRUTE_WITHIN = 96, BRUTE_BETWEEN = 32 };
 
 void sweeper_init(sweeper *s, heap *h, const task_runner *runner, carom_simd simd)
 {
-    *s = (sweeper){.builder = {.heap = h, .runner = runner, .kernels = pick_ring_kernels(simd)},
+    *s = (sweeper){.builder = {.heap = h,
+                               .runner = runner,
+                               .binning = pick_bin_kernels(simd),
+                               .sorting = pick_sort_kernels(simd),
+                               .sweeping = pick_sweep_kernels(simd)},
                    .brute = pick_brute_kernels(simd),
                    .probe = pick_probe_kernels(simd)};
 }

@@ -71,6 +71,14 @@ ALWAYS_INLINE lane_mask ints_equal(int_lanes a, int_lanes b)
 {
     return _mm256_castsi256_ps(_mm256_cmpeq_epi32(a, b));
 }
+ALWAYS_INLINE int_lanes ints_where(lane_mask m, int_lanes a)
+{
+    return _mm256_and_si256(_mm256_castps_si256(m), a);
+}
+ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a)
+{
+    return _mm256_castps_si256(_mm256_cvtepi32_ps(a));
+}
 ALWAYS_INLINE int_lanes ints_add(int_lanes a, int_lanes b) { return _mm256_add_epi32(a, b); }
 ALWAYS_INLINE int_lanes ints_subtract(int_lanes a, int_lanes b) { return _mm256_sub_epi32(a, b); }
 ALWAYS_INLINE int_lanes ints_and(int_lanes a, int_lanes b) { return _mm256_and_si256(a, b); }

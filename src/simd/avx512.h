@@ -85,6 +85,14 @@ ALWAYS_INLINE lane_mask ints_less(int_lanes a, int_lanes b)
 {
     return _mm512_cmpgt_epi32_mask(b, a);
 }
+ALWAYS_INLINE int_lanes ints_where(lane_mask m, int_lanes a)
+{
+    return _mm512_maskz_mov_epi32(m, a);
+}
+ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a)
+{
+    return _mm512_castps_si512(_mm512_cvtepi32_ps(a));
+}
 ALWAYS_INLINE int_lanes ints_add(int_lanes a, int_lanes b) { return _mm512_add_epi32(a, b); }
 ALWAYS_INLINE int_lanes ints_subtract(int_lanes a, int_lanes b) { return _mm512_sub_epi32(a, b); }
 ALWAYS_INLINE int_lanes ints_and(int_lanes a, int_lanes b) { return _mm512_and_si512(a, b); }

@@ -62,6 +62,11 @@ ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b)
 {
     return vreinterpretq_u32_s32(vminq_s32(vreinterpretq_s32_u32(a), vreinterpretq_s32_u32(b)));
 }
+ALWAYS_INLINE int_lanes ints_where(lane_mask m, int_lanes a) { return vandq_u32(m, a); }
+ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a)
+{
+    return vreinterpretq_u32_f32(vcvtq_f32_u32(a));
+}
 ALWAYS_INLINE int_lanes ints_add(int_lanes a, int_lanes b) { return vaddq_u32(a, b); }
 ALWAYS_INLINE int_lanes ints_subtract(int_lanes a, int_lanes b) { return vsubq_u32(a, b); }
 ALWAYS_INLINE int_lanes ints_multiply(int_lanes a, int_lanes b) { return vmulq_u32(a, b); }

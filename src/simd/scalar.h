@@ -64,6 +64,12 @@ ALWAYS_INLINE int_lanes ints_shift_right(int_lanes a, uint32_t bits) { return a 
 ALWAYS_INLINE lane_mask ints_less(int_lanes a, int_lanes b) { return (int32_t)a < (int32_t)b; }
 ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b) { return ints_less(a, b) ? a : b; }
 
+/// `a` in the lanes that are set, and 0 in the rest.
+ALWAYS_INLINE int_lanes ints_where(lane_mask m, int_lanes a) { return m ? a : 0; }
+
+/// The bits of the nearest float to each integer, which is not negative.
+ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a) { return float_bits((float)a); }
+
 /// Rounds towards zero. Each lane is under 2^31 in magnitude.
 ALWAYS_INLINE int_lanes ints_truncate(lanes a) { return (uint32_t)(int32_t)a; }
 

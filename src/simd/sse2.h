@@ -69,6 +69,14 @@ ALWAYS_INLINE lane_mask ints_less(int_lanes a, int_lanes b)
 {
     return _mm_castsi128_ps(_mm_cmplt_epi32(a, b));
 }
+ALWAYS_INLINE int_lanes ints_where(lane_mask m, int_lanes a)
+{
+    return _mm_and_si128(_mm_castps_si128(m), a);
+}
+ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a)
+{
+    return _mm_castps_si128(_mm_cvtepi32_ps(a));
+}
 ALWAYS_INLINE int_lanes ints_add(int_lanes a, int_lanes b) { return _mm_add_epi32(a, b); }
 ALWAYS_INLINE int_lanes ints_subtract(int_lanes a, int_lanes b) { return _mm_sub_epi32(a, b); }
 ALWAYS_INLINE int_lanes ints_and(int_lanes a, int_lanes b) { return _mm_and_si128(a, b); }

@@ -64,7 +64,7 @@ static void foresee_pair(world *w, uint32_t one, uint32_t other)
 void sift_candidates(world *w)
 {
     w->near_pairs.count = 0;
-    if (allocated(w, array_reserve(&w->heap, &w->near_pairs, w->candidate_count + 1)))
+    if (allocated(w, array_reserve(&w->heap, &w->near_pairs, w->candidate_count)))
         w->near_pairs.count =
             w->sift->pairs(w->moving.legs.items, w->candidates, w->candidate_count,
                            w->clock.duration, w->near_pairs.items);
@@ -78,30 +78,19 @@ void foresee_near_pairs(world *w)
     }
 }
 
-static bool find_neighbours(world *w, bounds box)
+void seek_bodies_for_both(world *w, uint32_t one, uint32_t other, bounds box)
 {
-    return allocated(w, set_search(&w->heap, &w->moving, box, &w->neighbours) &&
-                            array_reserve(&w->heap, &w->threats, w->neighbours.capacity));
-}
-
-static void foresee_neighbours(world *w, uint32_t number)
-{
-    size_t count = w->sift->neighbours(w->moving.legs.items, number, w->neighbours.items,
-                                       w->neighbours.count, w->clock.duration, w->threats.items);
+    index_array *found = &w->neighbours;
+    if (!allocated(w, set_search(&w->heap, &w->moving, box, found) &&
+                          array_reserve(&w->heap, &w->threats, 2 * found->capacity)))
+        return;
+    size_t count = w->sift->neighbours(w->moving.legs.items, (uint32_t[]){one, other}, found->items,
+                                       found->count, w->clock.duration, w->threats.items);
     for (size_t k = 0; k < count; k++)
-        foresee_pair(w, number, w->threats.items[k]);
+        foresee_pair(w, w->threats.items[k].a, w->threats.items[k].b);
 }
 
 void seek_bodies(world *w, uint32_t number, bounds box)
 {
-    if (find_neighbours(w, box))
-        foresee_neighbours(w, number);
-}
-
-void seek_bodies_for_both(world *w, uint32_t one, uint32_t other, bounds box)
-{
-    if (!find_neighbours(w, box))
-        return;
-    foresee_neighbours(w, one);
-    foresee_neighbours(w, other);
+    seek_bodies_for_both(w, number, number, box);
 }

@@ -6,13 +6,13 @@
 #include "world/body.h"
 
 typedef struct {
-    /// Copies to `kept` the pairs that are within reach of each other at some time. It has room
-    /// for one more than all.
+    /// Copies to `kept` the pairs that are within reach of each other at some time.
     size_t (*pairs)(const leg *legs, const carom_pair *pairs, size_t count, float end,
                     carom_pair *kept);
-    /// Copies to `kept` the `others` that `self` may run into. Both have MAX_LANES to spare.
-    size_t (*neighbours)(const leg *legs, uint32_t self, uint32_t *others, size_t count, float end,
-                         uint32_t *kept);
+    /// Pairs each of two bodies, which may be the same one, with the `others` that it may run into.
+    /// Those have MAX_LANES to spare.
+    size_t (*neighbours)(const leg *legs, const uint32_t selves[2], uint32_t *others, size_t count,
+                         float end, carom_pair *kept);
 } sift_kernels;
 
 DECLARE_KERNELS(sift_kernels)

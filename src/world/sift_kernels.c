@@ -70,42 +70,71 @@ ALWAYS_INLINE encounter meet(const lanes *a, const lanes *b, lanes end)
                        lanes_less_equal(doubt, lanes_multiply(closing, lanes_abs(closing)))};
 }
 
+// Survivors are noted as bits, a word at a time, so that no load waits on where they are stored.
+enum { WORD = 32 };
+
 static size_t sift_pairs(const leg *legs, const carom_pair *pairs, size_t count, float end,
                          carom_pair *kept)
 {
     size_t kept_count = 0;
     carom_pair tail[LANES] = {{0}};
-    for (size_t i = 0; i < count; i += LANES) {
-        const carom_pair *batch = pairs + i;
-        if (UNLIKELY(count - i < LANES))
-            batch = memcpy(tail, batch, (count - i) * sizeof *batch);
-        leg_lanes a = load_legs(legs, &batch->a, 2), b = load_legs(legs, &batch->b, 2);
-        encounter e = meet(a.field, b.field, lanes_splat(end));
-        uint32_t bits = mask_bits(e.within_reach) & lanes_first(count - i);
-        UNROLL
-        for (uint32_t k = 0; k < LANES; k++) {
-            kept[kept_count] = batch[k];
-            kept_count += bits >> k & 1;
+    for (size_t first = 0; first < count; first += WORD) {
+        uint32_t bits = 0;
+        for (size_t i = first; i < min_size(first + WORD, count); i += LANES) {
+            const carom_pair *batch = pairs + i;
+            if (UNLIKELY(count - i < LANES))
+                batch = memcpy(tail, batch, (count - i) * sizeof *batch);
+            for (size_t k = i + WORD; k < min_size(i + WORD + LANES, count); k++) {
+                prefetch(&legs[pairs[k].a]);
+                prefetch(&legs[pairs[k].b]);
+            }
+            leg_lanes a = load_legs(legs, &batch->a, 2), b = load_legs(legs, &batch->b, 2);
+            encounter e = meet(a.field, b.field, lanes_splat(end));
+            bits |= (mask_bits(e.within_reach) & lanes_first(count - i)) << (i - first);
         }
+        for (; bits != 0; bits &= bits - 1)
+            kept[kept_count++] = pairs[first + lowest_bit(bits)];
     }
     return kept_count;
 }
 
-static size_t sift_neighbours(const leg *legs, uint32_t self, uint32_t *others, size_t count,
-                              float end, uint32_t *kept)
+ALWAYS_INLINE uint32_t threatens(const leg_lanes *own, uint32_t self, const leg_lanes *others,
+                                 const uint32_t *numbers, float end)
 {
-    ints_store(others + count, ints_splat(self));
-    leg_lanes own = splat_leg(&legs[self]);
-    size_t kept_count = 0;
-    for (size_t i = 0; i < count; i += LANES) {
-        leg_lanes other = load_legs(legs, others + i, 1);
-        encounter e = meet(own.field, other.field, lanes_splat(end));
-        uint32_t bits = mask_bits(mask_and(e.within_reach, e.maybe_closing));
-        bits &= ~mask_bits(ints_equal(ints_load(others + i), ints_splat(self)));
-        ints_compress(kept + kept_count, bits, ints_load(others + i));
-        kept_count += lanes_counted(bits);
+    encounter e = meet(own->field, others->field, lanes_splat(end));
+    return mask_bits(mask_and(e.within_reach, e.maybe_closing)) &
+           ~mask_bits(ints_equal(ints_load(numbers), ints_splat(self)));
+}
+
+ALWAYS_INLINE size_t sift_for(const leg *legs, const uint32_t *selves, size_t self_count,
+                              uint32_t *others, size_t count, float end, carom_pair *kept)
+{
+    ints_store(others + count, ints_splat(selves[0]));
+    size_t kept_count = 0, step = WORD / self_count;
+    for (size_t first = 0; first < count; first += step) {
+        uint32_t bits = 0;
+        for (size_t i = first; i < min_size(first + step, count); i += LANES) {
+            leg_lanes neighbours = load_legs(legs, others + i, 1);
+            UNROLL
+            for (size_t k = 0; k < self_count; k++) {
+                leg_lanes own = splat_leg(&legs[selves[k]]);
+                bits |= (threatens(&own, selves[k], &neighbours, others + i, end) &
+                         lanes_first(count - i))
+                        << (k * step + i - first);
+            }
+        }
+        for (; bits != 0; bits &= bits - 1)
+            kept[kept_count++] = (carom_pair){selves[lowest_bit(bits) / step],
+                                              others[first + lowest_bit(bits) % step]};
     }
     return kept_count;
+}
+
+static size_t sift_neighbours(const leg *legs, const uint32_t selves[2], uint32_t *others,
+                              size_t count, float end, carom_pair *kept)
+{
+    return selves[0] == selves[1] ? sift_for(legs, selves, 1, others, count, end, kept)
+                                  : sift_for(legs, selves, 2, others, count, end, kept);
 }
 
 const sift_kernels KERNELS(sift_kernels) = {sift_pairs, sift_neighbours};

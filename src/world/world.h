@@ -54,8 +54,8 @@ struct NAME(world) {
     ARRAY(bounds) boxes;  ///< Round each moving body's first piece, as the broad phase saw it.
     const carom_pair *candidates;
     size_t candidate_count;
-    ARRAY(carom_pair) near_pairs;
-    index_array neighbours, threats;
+    ARRAY(carom_pair) near_pairs, threats;
+    index_array neighbours;
     event_queue queue;
     obstacle_workspace nearby;
     contact_workspace contacts;

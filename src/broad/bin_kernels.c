@@ -1,4 +1,4 @@
-// The three passes over a ring: bin, sort and sweep.
+// A ring's first pass: cuts boxes into pieces, several at a time, and bins them by chunk.
 #include "broad/ring_lanes.h"
 
 enum { STAGE_SIZE = 256, STAGE_ROOM = STAGE_SIZE + 2 * LANES };
@@ -23,18 +23,57 @@ static bool open_page(binner *b, bin *full)
     return true;
 }
 
+ALWAYS_INLINE bool claim_places(const stage *s, size_t first, size_t count, binner *b, bin *bins,
+                                uint32_t *places)
+{
+    bin *targets[GROUP];
+    UNROLL
+    for (size_t k = 0; k < count; k++)
+        targets[k] = &bins[s->chunk[first + k]];
+    UNROLL
+    for (size_t k = 0; k < count; k++) {
+        if (UNLIKELY(targets[k]->next_piece % PAGE_PIECES == 0) && !open_page(b, targets[k]))
+            return false;
+        places[first + k] = targets[k]->next_piece++;
+    }
+    return true;
+}
+
+ALWAYS_INLINE void write_pieces(const stage *s, size_t first, size_t count, const bounds *boxes,
+                                const uint32_t *places, piece *pieces)
+{
+    piece *targets[GROUP];
+    const bounds *sources[GROUP];
+    UNROLL
+    for (size_t k = 0; k < count; k++) {
+        targets[k] = &pieces[places[first + k]];
+        sources[k] = &boxes[s->id[first + k]];
+    }
+    UNROLL
+    for (size_t k = 0; k < count; k++) {
+        targets[k]->box = *sources[k];
+        targets[k]->key = s->key[first + k];
+        targets[k]->id = s->id[first + k];
+        prefetch(targets[k] + 4);
+    }
+}
+
 static void bin_stage(const stage *s, size_t count, const bounds *boxes, binner *b)
 {
-    piece *pieces = b->pieces;
+    uint32_t places[STAGE_ROOM];
     bin *bins = b->bins;
-    for (size_t k = 0; k < count; k++) {
-        bin *target = &bins[s->chunk[k]];
-        if (UNLIKELY(target->next_piece % PAGE_PIECES == 0) && !open_page(b, target))
+    piece *pieces = b->pieces;
+    size_t grouped = count - count % GROUP;
+    for (size_t k = 0; k < grouped; k += GROUP)
+        if (!claim_places(s, k, GROUP, b, bins, places))
             return;
-        piece *p = &pieces[target->next_piece++];
-        prefetch(p + 4);
-        *p = (piece){boxes[s->id[k]], s->key[k], s->id[k]};
-    }
+    for (size_t k = grouped; k < count; k++)
+        if (!claim_places(s, k, 1, b, bins, places))
+            return;
+    for (size_t k = 0; k < grouped; k += GROUP / 2)
+        write_pieces(s, k, GROUP / 2, boxes, places, pieces);
+    for (size_t k = grouped; k < count; k++)
+        write_pieces(s, k, 1, boxes, places, pieces);
 }
 
 ALWAYS_INLINE size_t stage_lanes(stage *s, size_t count, uint32_t bits, int_lanes key,
@@ -140,123 +179,4 @@ static void cut_and_bin(const ring_plan *given, box_list list, uint32_t base, bi
     bin_stage(&s, count, list.boxes, b);
 }
 
-/// Counts a chunk's pieces into `next` by bucket or, given `order`, places them by it.
-ALWAYS_INLINE void tally(const binner *b, uint32_t chunk, uint32_t *next, uint32_t *order)
-{
-    bin chain = b->bins[chunk];
-    const piece *pieces = b->pieces;
-    for (uint32_t end = chain.next_piece; chain.pages-- > 0;) {
-        uint32_t page = (end - 1) / PAGE_PIECES, earlier = b->earlier_page[page];
-        const piece *coming = pieces + (size_t)(chain.pages > 0 ? earlier : page) * PAGE_PIECES;
-        for (uint32_t k = page * PAGE_PIECES; k < end; k++) {
-            uint32_t place = next[pieces[k].key >> KEY_BUCKET_SHIFT]++;
-            if (order != NULL)
-                order[place] = k;
-            else
-                prefetch(coming++);
-        }
-        end = (earlier + 1) * PAGE_PIECES;
-    }
-}
-
-static void sort_chunk(const ring_plan *plan, const binner *binners, uint32_t binner_count,
-                       uint32_t chunk, uint32_t *order, sorted_pieces out)
-{
-    uint32_t next[1 << MAX_CHUNK_BITS], buckets = 1u << plan->chunk_bits, count = 0;
-    memset(next, 0, buckets * sizeof *next);
-    for (uint32_t k = 0; k < binner_count; k++)
-        tally(&binners[k], chunk, next, NULL);
-    UNROLL
-    for (uint32_t bucket = 0; bucket < buckets; bucket++) {
-        uint32_t here = next[bucket];
-        next[bucket] = count;
-        count += here;
-    }
-    for (uint32_t k = 0; k < binner_count; k++)
-        tally(&binners[k], chunk, next, order);
-
-    ints_store(order + count, ints_splat(count > 0 ? order[0] : 0));
-    for (uint32_t place = 0; place < count; place += LANES) {
-        const float *from[LANES];
-        UNROLL
-        for (uint32_t k = 0; k < LANES; k++)
-            from[k] = (const float *)&binners->pieces[order[place + k]];
-        lanes fields[2 * DIM + 2];
-        lanes_load_quads(from, 2 * DIM - 2, fields + 2 * DIM - 2);
-        lanes_load_quads(from, 0, fields);
-        UNROLL
-        for (int k = 0; k < 2 * DIM; k++)
-            lanes_store(out.side[k] + place, fields[k]);
-        memcpy(out.key + place, &fields[2 * DIM], sizeof(lanes));
-        memcpy(out.id + place, &fields[2 * DIM + 1], sizeof(lanes));
-    }
-    for (uint32_t place = count; place < count + RUN_PADDING; place += LANES) {
-        for (int k = 0; k < 2 * DIM; k++)
-            lanes_store(out.side[k] + place, lanes_splat(NAN));
-        ints_store(out.key + place, ints_splat(KEY_END));
-        ints_store(out.id + place, ints_splat(0));
-    }
-}
-
-typedef struct {
-    box_lanes boxes;
-    int_lanes limits, ids;
-    ownership own;
-} sweepers;
-
-/// Tests each lane against the piece in the same lane from `place`. Gives the lanes still in range.
-ALWAYS_INLINE uint32_t meet(const sweepers *s, const sorted_pieces *p, size_t place,
-                            pair_batch *batch, size_t *count)
-{
-    int_lanes keys = ints_load(p->key + place);
-    box_lanes others = load_pieces(p, place);
-    lane_mask in_range = ints_less(keys, s->limits);
-    lane_mask hit =
-        mask_and(mask_and(in_range, owns_pair(s->own, keys)), boxes_overlap(&s->boxes, &others));
-    *count = append_pairs(batch, *count, mask_bits(hit), s->ids, ints_load(p->id + place));
-    return mask_bits(in_range);
-}
-
-ALWAYS_INLINE size_t sweep_alone(const sorted_pieces *p, size_t self, size_t place,
-                                 pair_batch *batch, size_t count)
-{
-    int_lanes keys = ints_splat(p->key[self]);
-    sweepers s = {splat_box(piece_box(p, self)), key_limits(keys), ints_splat(p->id[self]),
-                  ownership_of(keys)};
-    for (bool more = true; more; place += LANES) {
-        more = meet(&s, p, place, batch, &count) == lanes_first(LANES);
-        count = flush_if_full(batch, count);
-    }
-    return count;
-}
-
-// The sweep is diagonal: lane k tests its piece against the one `step` places on, so every load is
-// contiguous and no lane waits on a short run. Once few lanes are still in range, each goes on
-// alone.
-static void sweep_chunk(sorted_pieces p, uint32_t piece_count, pair_batch *batch)
-{
-    enum { STEPS_AT_ONCE = LANES > 1 ? 4 : 1, STRAGGLERS = LANES / 4 };
-    size_t count = batch->count;
-    for (size_t first = 0; first < piece_count && !sink_is_over_limit(batch->sink);
-         first += LANES) {
-        int_lanes keys = ints_load(p.key + first);
-        sweepers s = {load_pieces(&p, first), key_limits(keys), ints_load(p.id + first),
-                      ownership_of(keys)};
-        size_t step = 1;
-        uint32_t in_range;
-        do {
-            UNROLL
-            for (int k = 0; k < STEPS_AT_ONCE; k++)
-                meet(&s, &p, first + step++, batch, &count);
-            count = flush_if_full(batch, count);
-            in_range = mask_bits(ints_less(ints_load(p.key + first + step), s.limits));
-        } while (lanes_counted(in_range) > STRAGGLERS);
-        for (; in_range != 0; in_range &= in_range - 1) {
-            size_t self = first + lowest_bit(in_range);
-            count = sweep_alone(&p, self, self + step, batch, count);
-        }
-    }
-    batch->count = count;
-}
-
-const ring_kernels KERNELS(ring_kernels) = {cut_and_bin, sort_chunk, sweep_chunk};
+const bin_kernels KERNELS(bin_kernels) = {cut_and_bin};
