@@ -32,10 +32,11 @@ class BoxScene
 
     bool overlap(size_t a, size_t b) const
     {
-        bool all = true;
+        // No branches: they would often be mispredicted, at the peers' expense.
+        int gaps = 0;
         for (size_t axis = 0; axis < dimensions; axis++)
-            all &= (min(a)[axis] <= max(b)[axis]) & (min(b)[axis] <= max(a)[axis]);
-        return all;
+            gaps += int(min(a)[axis] > max(b)[axis]) + int(min(b)[axis] > max(a)[axis]);
+        return gaps == 0;
     }
 
     // Peers that fatten boxes along their paths may look at this.

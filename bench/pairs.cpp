@@ -50,12 +50,13 @@ const Size sizes[] = {{1000, {4, 5, 8}, 10},
                       {1000000, {2, 3, 1}, 0}};
 
 // Set-up that takes longer than this grows too fast to be waited for at ten times the size.
-double set_up_limit_seconds(size_t count) { return 0.05 + 6e-6 * double(count); }
+double set_up_limit_seconds(size_t count) { return 0.1 + 3e-5 * double(count); }
 
 struct Method {
     std::string name;
     bool is_peer;
     std::function<std::unique_ptr<PairFinder>(const BoxScene &)> make;
+    size_t most_boxes = SIZE_MAX; // For one whose set-up takes quadratic time.
     std::string left_out_because = {};
 };
 
@@ -86,7 +87,7 @@ std::vector<Method> methods_for(const Options &options, size_t dimensions)
     if (!options.peers)
         return methods;
     methods.insert(methods.end(), {{"Embree", true, make_embree_tree},
-                                   {"Bullet sweep", true, make_bullet_sweep},
+                                   {"Bullet sweep", true, make_bullet_sweep, 10000},
                                    {"Bullet tree", true, make_bullet_tree},
                                    {"FCL", true, make_fcl_tree}});
     if (dimensions == 2)
@@ -158,7 +159,7 @@ std::vector<Entry> run_round(const Bench &bench, Layout layout, size_t dimension
             continue;
         racing.push_back(i);
         double set_up = seconds_of([&] { contestants.push_back(referee.enter(method)); });
-        if (i > 0 && set_up > set_up_limit_seconds(count))
+        if (count >= method.most_boxes || (i > 0 && set_up > set_up_limit_seconds(count)))
             method.left_out_because = "set-up";
     }
 
