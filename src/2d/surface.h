@@ -138,10 +138,9 @@ ALWAYS_INLINE double surface_cast_ray(const surface *s, const exact_ray *ray)
     double before = dvec_cross(to_first, along), after = before + dvec_cross(along, move);
 
     double near = taxicab(to_first), far = taxicab(move), wide = taxicab(along);
-    bool is_clear_cut =
-        (min_double(fabs(first), fabs(second)) > reliable_part * far * (near + wide)) &
-        (min_double(fabs(before), fabs(after)) > reliable_part * wide * (near + far));
-    if (UNLIKELY(!is_clear_cut))
+    bool clears_ends = min_double(fabs(first), fabs(second)) > reliable_part * far * (near + wide);
+    bool clears_line = min_double(fabs(before), fabs(after)) > reliable_part * wide * (near + far);
+    if (UNLIKELY(!(clears_ends & clears_line)))
         return surface_cast_doubtful_ray(s, ray);
     return max_double(copysign(1, first) * second, copysign(1, before) * after) < 0
                ? before / (before - after)

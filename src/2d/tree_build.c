@@ -126,6 +126,10 @@ static bool split_or_finish(builder *b, const pending *p)
 static bool grow_tree(builder *b, carom_level_stats *stats)
 {
     tree *t = b->tree;
+    b->fragments.items = heap_allocate(b->heap, stats->surfaces, sizeof(fragment));
+    if (b->fragments.items == NULL)
+        return false;
+    b->fragments.capacity = stats->surfaces;
     for (uint32_t wall = 0; wall < stats->surfaces; wall++) {
         const vec *ends = b->surfaces[wall].corners;
         b->fragments.items[b->fragments.count++] =
@@ -161,8 +165,7 @@ bool tree_build(heap *h, tree *t, const carom_level_def *def, const surface *sur
 
     builder b = {.heap = h, .tree = t, .def = def, .surfaces = surfaces};
     b.outlines = heap_allocate(h, MAX_DEPTH + 1, sizeof(polygon));
-    bool built = b.outlines != NULL && array_reserve(h, &b.fragments, stats->surfaces + 1) &&
-                 grow_tree(&b, stats);
+    bool built = b.outlines != NULL && grow_tree(&b, stats);
     heap_release(h, b.outlines);
     array_release(h, &b.fragments);
     return built;
