@@ -19,8 +19,9 @@ static void *system_allocate(void *context, size_t size)
 #ifdef MADV_HUGEPAGE
     // Large arrays are read at random, and with small pages each read would miss the TLB.
     const size_t huge_page = (size_t)2 << 20;
-    if (size >= huge_page) {
+    if (size >= huge_page / 2) {
         void *block;
+        size += (huge_page - size % huge_page) % huge_page;
         if (posix_memalign(&block, huge_page, size) != 0)
             return NULL;
         madvise(block, size, MADV_HUGEPAGE);

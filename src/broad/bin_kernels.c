@@ -23,57 +23,61 @@ static bool open_page(binner *b, bin *full)
     return true;
 }
 
-ALWAYS_INLINE bool claim_places(const stage *s, size_t first, size_t count, binner *b, bin *bins,
-                                uint32_t *places)
+/// Bins the `count` staged pieces from `first` on.
+ALWAYS_INLINE bool bin_group(const stage *s, size_t first, size_t count, binner *b)
 {
     bin *targets[GROUP];
+    uint32_t places[GROUP];
     UNROLL
     for (size_t k = 0; k < count; k++)
-        targets[k] = &bins[s->chunk[first + k]];
+        targets[k] = &b->bins[s->chunk[first + k]];
     UNROLL
     for (size_t k = 0; k < count; k++) {
         if (UNLIKELY(targets[k]->next_piece % PAGE_PIECES == 0) && !open_page(b, targets[k]))
             return false;
-        places[first + k] = targets[k]->next_piece++;
+        places[k] = targets[k]->next_piece++;
+    }
+    piece *pieces = b->pieces;
+    bounds *copies = b->copies;
+    const bounds *boxes = b->boxes;
+    UNROLL
+    for (size_t k = 0; k < count; k++)
+        pieces[places[k]] = (piece){s->key[first + k], s->id[first + k]};
+    UNROLL
+    for (size_t k = 0; k < count && copies != NULL; k++) {
+        copies[places[k]] = boxes[s->id[first + k]];
+        prefetch(&copies[places[k] + 4]);
+        prefetch(&pieces[places[k] + 8]);
     }
     return true;
 }
 
-ALWAYS_INLINE void write_pieces(const stage *s, size_t first, size_t count, const bounds *boxes,
-                                const uint32_t *places, piece *pieces)
+/// With a single chunk, pages follow each other and there is nothing to scatter.
+static void bin_in_order(const stage *s, size_t count, binner *b)
 {
-    piece *targets[GROUP];
-    const bounds *sources[GROUP];
-    UNROLL
-    for (size_t k = 0; k < count; k++) {
-        targets[k] = &pieces[places[first + k]];
-        sources[k] = &boxes[s->id[first + k]];
-    }
-    UNROLL
-    for (size_t k = 0; k < count; k++) {
-        targets[k]->box = *sources[k];
-        targets[k]->key = s->key[first + k];
-        targets[k]->id = s->id[first + k];
-        prefetch(targets[k] + 4);
-    }
+    bin *only = b->bins;
+    size_t pages = (pieces_in_bin(*only) + count + PAGE_PIECES - 1) / PAGE_PIECES;
+    uint32_t first = b->first_page * PAGE_PIECES + pieces_in_bin(*only);
+    for (; only->pages < pages; only->next_piece += PAGE_PIECES)
+        if (!open_page(b, only))
+            return;
+    only->next_piece = first + (uint32_t)count;
+    piece *restrict pieces = b->pieces + first;
+    for (size_t k = 0; k < count; k++)
+        pieces[k] = (piece){s->key[k], s->id[k]};
 }
 
-static void bin_stage(const stage *s, size_t count, const bounds *boxes, binner *b)
+static void bin_stage(const ring_plan *plan, const stage *s, size_t count, binner *b)
 {
-    uint32_t places[STAGE_ROOM];
-    bin *bins = b->bins;
-    piece *pieces = b->pieces;
-    size_t grouped = count - count % GROUP;
-    for (size_t k = 0; k < grouped; k += GROUP)
-        if (!claim_places(s, k, GROUP, b, bins, places))
-            return;
-    for (size_t k = grouped; k < count; k++)
-        if (!claim_places(s, k, 1, b, bins, places))
-            return;
-    for (size_t k = 0; k < grouped; k += GROUP / 2)
-        write_pieces(s, k, GROUP / 2, boxes, places, pieces);
-    for (size_t k = grouped; k < count; k++)
-        write_pieces(s, k, 1, boxes, places, pieces);
+    if (chunk_count(plan) == 1) {
+        bin_in_order(s, count, b);
+        return;
+    }
+    size_t k = 0;
+    while (k + GROUP <= count && bin_group(s, k, GROUP, b))
+        k += GROUP;
+    while (k < count && bin_group(s, k, 1, b))
+        k++;
 }
 
 ALWAYS_INLINE size_t stage_lanes(stage *s, size_t count, uint32_t bits, int_lanes key,
@@ -171,12 +175,12 @@ static void cut_and_bin(const ring_plan *given, box_list list, uint32_t base, bi
                  in_y &= reaching(&c, 1, ++y)) {
                 count = cut_strip(&plan, &c, y, z, in_y, &s, count);
                 if (UNLIKELY(count >= STAGE_SIZE)) {
-                    bin_stage(&s, count, list.boxes, b);
+                    bin_stage(given, &s, count, b);
                     count = 0;
                 }
             }
     }
-    bin_stage(&s, count, list.boxes, b);
+    bin_stage(given, &s, count, b);
 }
 
 const bin_kernels KERNELS(bin_kernels) = {cut_and_bin};

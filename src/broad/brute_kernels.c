@@ -30,7 +30,8 @@ ALWAYS_INLINE void test_all(box_list many, box_list few, bool one_list, pair_bat
             uint32_t bits = mask_bits(boxes_overlap(&b, &other)) & real;
             if (one_list && k >= place)
                 bits &= ~lanes_first(k - place + 1);
-            count = flush_if_full(batch, append_pairs(batch, count, bits, ints_splat(id), ids));
+            if (bits != 0)
+                count = flush_if_full(batch, append_pairs(batch, count, bits, ints_splat(id), ids));
         }
     }
     batch->count = count;

@@ -18,11 +18,12 @@ typedef struct {
     uint32_t divide;               ///< If not 0, a pair needs one box below this and one not.
 } pair_sink;
 
-enum { BATCH_SIZE = 512 };
+// A batch is flushed once it holds BATCH_SIZE, and has room for as many again and a few vectors.
+enum { BATCH_SIZE = 512, BATCH_ROOM = 2 * BATCH_SIZE + 2 * MAX_LANES };
 
 /// One thread's pairs on their way to the sink. Kernels append whole vectors.
 typedef struct {
-    uint32_t a[BATCH_SIZE + 4 * MAX_LANES], b[BATCH_SIZE + 4 * MAX_LANES];
+    uint32_t a[BATCH_ROOM], b[BATCH_ROOM];
     size_t count;
     pair_sink *sink;
 } pair_batch;

@@ -24,6 +24,7 @@ typedef struct {
     float scale[DIM]; ///< Cells to a unit of length: buckets along x, strips across it.
     float limit[DIM]; ///< FARTHEST_CELL, or 0 to make the whole axis one cell.
     uint32_t ring_bits, chunk_bits;
+    bool copies_boxes;    ///< Into the chunks, because there are too many to read at random.
     float pieces_per_box; ///< An estimate.
 } ring_plan;
 
@@ -44,9 +45,7 @@ enum {
 /// Steps by irrational parts of a turn keep neighbouring strips apart on the ring.
 static const uint32_t strip_turns[3] = {0, 0x9E3779B9u, 0x6A09E667u};
 
-/// A piece carries a copy of its box, so that a chunk is read as a stream.
 typedef struct {
-    bounds box;
     uint32_t key, id;
 } piece;
 
@@ -59,7 +58,9 @@ typedef struct {
 
 /// One thread's pieces, in pages that are chained by chunk from the newest back.
 typedef struct {
+    const bounds *boxes;
     piece *pieces;
+    bounds *copies; ///< Of each piece's box, or null if the plan makes none.
     uint32_t *earlier_page;
     bin *bins;
     uint32_t first_page, next_page, end_page;

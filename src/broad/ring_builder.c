@@ -13,6 +13,7 @@ void builder_release(ring_builder *b)
         array_release(b->heap, &b->workers.items[k].run);
     }
     array_release(b->heap, &b->pieces);
+    array_release(b->heap, &b->copies);
     array_release(b->heap, &b->earlier_page);
     array_release(b->heap, &b->bins);
     array_release(b->heap, &b->binners);
@@ -44,12 +45,14 @@ static void bin_share(void *context, uint32_t index)
     b->binners.items[index] = own;
 }
 
-static bool prepare_binners(ring_builder *b, uint32_t count, uint32_t chunks, size_t pages_each)
+static bool prepare_binners(ring_builder *b, const ring_plan *plan, const bounds *boxes,
+                            uint32_t count, size_t pages_each)
 {
-    size_t pages = pages_each * count, bins_each = chunks + HEAP_ALIGNMENT / sizeof(bin);
+    size_t pages = pages_each * count, bins_each = chunk_count(plan) + HEAP_ALIGNMENT / sizeof(bin);
     b->binners.count = 0;
     if (pages > UINT32_MAX / PAGE_PIECES ||
         !array_reserve(b->heap, &b->pieces, (pages + 1) * PAGE_PIECES) ||
+        !array_reserve(b->heap, &b->copies, plan->copies_boxes ? (pages + 1) * PAGE_PIECES : 0) ||
         !array_reserve(b->heap, &b->earlier_page, pages) ||
         !array_reserve(b->heap, &b->bins, bins_each * count) ||
         !array_reserve(b->heap, &b->binners, count) || !array_reserve(b->heap, &b->workers, count))
@@ -60,17 +63,21 @@ static bool prepare_binners(ring_builder *b, uint32_t count, uint32_t chunks, si
 
     // All the room that there is gets shared out, so that a scene which overflowed once will not
     // again.
-    pages = min_size(min_size(b->pieces.capacity, UINT32_MAX) / PAGE_PIECES - 1,
-                     b->earlier_page.capacity);
+    size_t room =
+        min_size(b->pieces.capacity, plan->copies_boxes ? b->copies.capacity : UINT32_MAX);
+    pages = min_size(min_size(room, UINT32_MAX) / PAGE_PIECES - 1, b->earlier_page.capacity);
     uint32_t share = (uint32_t)(pages / count);
     for (uint32_t k = 0; k < count; k++)
-        b->binners.items[b->binners.count++] = (binner){.pieces = b->pieces.items,
-                                                        .earlier_page = b->earlier_page.items,
-                                                        .bins = b->bins.items + k * bins_each,
-                                                        .first_page = k * share,
-                                                        .next_page = k * share,
-                                                        .end_page = (k + 1) * share,
-                                                        .misfits = &b->workers.items[k].misfits};
+        b->binners.items[b->binners.count++] =
+            (binner){.boxes = boxes,
+                     .pieces = b->pieces.items,
+                     .copies = plan->copies_boxes ? b->copies.items : NULL,
+                     .earlier_page = b->earlier_page.items,
+                     .bins = b->bins.items + k * bins_each,
+                     .first_page = k * share,
+                     .next_page = k * share,
+                     .end_page = (k + 1) * share,
+                     .misfits = &b->workers.items[k].misfits};
     return true;
 }
 
@@ -80,7 +87,7 @@ bool bin_boxes(ring_builder *b, const ring_plan *plan, box_list list)
     size_t pages_each =
         (size_t)(plan->pieces_per_box * (float)list.count) / count / PAGE_PIECES + chunks + 1;
     for (bool again = true; again;) {
-        if (!prepare_binners(b, count, chunks, pages_each))
+        if (!prepare_binners(b, plan, list.boxes, count, pages_each))
             return false;
         run_tasks(b->runner, bin_share, &(ring_job){.builder = b, .plan = plan, .list = list},
                   count);

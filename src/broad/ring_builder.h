@@ -17,6 +17,7 @@ typedef struct {
     const sort_kernels *sorting;
     const sweep_kernels *sweeping;
     ARRAY(piece) pieces;
+    ARRAY(bounds) copies;
     index_array earlier_page;
     ARRAY(bin) bins;
     ARRAY(binner) binners;

@@ -17,6 +17,9 @@ static const float most_strips_feared = 64;
 // A box is of another size altogether if an edge is this many times longer or shorter than usual.
 static const float odd_size = 8;
 
+// Up to this size, reading boxes where they are costs less than copying them into their chunks.
+enum { CACHED_BYTES = 4 << 20 };
+
 // A sample of about the root of the count is just enough to see a crowd as collisions.
 enum { MIN_SAMPLE = 24, MAX_SAMPLE = 1024, TRIMMED_PART = 16 };
 
@@ -166,6 +169,7 @@ ring_proposal propose_ring(box_list list)
     // About one bucket for each piece: fewer lay more strips over each other.
     while (1.2f * (float)(1u << plan->ring_bits) < plan->pieces_per_box * (float)list.count)
         plan->ring_bits++;
+    plan->copies_boxes = list.count * sizeof(bounds) > CACHED_BYTES;
     plan->chunk_bits = (uint32_t)min_size(plan->ring_bits, MAX_CHUNK_BITS);
     return proposal;
 }

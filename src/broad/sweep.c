@@ -4,7 +4,10 @@
 
 // Up to these sizes, testing every box is quicker than building a ring: for a level's own pairs,
 // and for its pairs with all the finer levels.
-enum { BRUTE_WITHIN = 96, BRUTE_BETWEEN = 32 };
+enum { BRUTE_WITHIN = 96, BRUTE_BETWEEN = 160 };
+
+// A ring of no more boxes than this is not worth planning, and gets one cell.
+enum { FLAT_RING = 24 };
 
 void sweeper_init(sweeper *s, heap *h, const task_runner *runner, carom_simd simd)
 {
@@ -85,7 +88,7 @@ static bool bin_level(sweeper *s, box_list *all, uint32_t first, bool is_last, r
 {
     *count = all->count - first;
     *plan = flat_plan();
-    for (int splits = 0; !is_last && *count > BRUTE_BETWEEN; splits++) {
+    for (int splits = 0; !is_last && *count > FLAT_RING; splits++) {
         ring_proposal proposal = propose_ring(list_part(*all, first, *count));
         *plan = proposal.plan;
         if (proposal.small_edge == 0 || splits == MAX_SIZE_LEVELS)

@@ -13,69 +13,69 @@ enum { STRAGGLERS = LANES / 4 };
 
 enum { HITS_AT_ONCE = 512, HIT_ROOM = HITS_AT_ONCE + 2 * LANES };
 
-/// Piece `self` overlaps the one at `other` plus the number of each bit that is set.
+/// Piece `self` makes a pair with the one at `other` plus the number of each bit that is set.
 typedef struct {
     uint32_t self[HIT_ROOM], other[HIT_ROOM], bits[HIT_ROOM];
 } hit_list;
 
-/// Takes the lowest bit of each entry into `taken`, and drops the entries that have no more.
-ALWAYS_INLINE size_t take_lowest_hits(hit_list *hits, size_t *count, hit_list *taken)
+/// Takes the lowest bit of each entry as a pair of places, and drops the entries that have no more.
+ALWAYS_INLINE size_t take_lowest_hits(hit_list *hits, size_t *count, uint32_t *selves,
+                                      uint32_t *others)
 {
     int_lanes zero = ints_splat(0);
-    size_t taken_count = 0, kept = 0;
-    ints_store(hits->bits + *count, zero);
-    for (size_t k = 0; k < *count; k += LANES) {
+    size_t taken = 0, kept = 0, all = *count;
+    ints_store(hits->bits + all, zero);
+    for (size_t k = 0; k < all; k += LANES) {
         int_lanes self = ints_load(hits->self + k), other = ints_load(hits->other + k),
                   bits = ints_load(hits->bits + k);
         int_lanes rest = ints_and(bits, ints_subtract(bits, ints_splat(1)));
         int_lanes exponent = ints_shift_right(ints_as_float_bits(ints_subtract(bits, rest)), 23);
         uint32_t any = mask_bits(ints_less(zero, bits)), more = mask_bits(ints_less(zero, rest));
-        ints_compress(taken->self + taken_count, any, self);
-        ints_compress(taken->other + taken_count, any,
+        ints_compress(selves + taken, any, self);
+        ints_compress(others + taken, any,
                       ints_add(other, ints_subtract(exponent, ints_splat(127))));
         ints_compress(hits->self + kept, more, self);
         ints_compress(hits->other + kept, more, other);
         ints_compress(hits->bits + kept, more, rest);
-        taken_count += lanes_counted(any);
+        taken += lanes_counted(any);
         kept += lanes_counted(more);
     }
     *count = kept;
-    return taken_count;
+    return taken;
 }
 
-/// Keeps the hits whose pieces are in range of each other, and in the place that owns the pair.
-ALWAYS_INLINE void emit_owned(const sorted_pieces *p, hit_list *taken, size_t count,
-                              pair_batch *batch)
-{
-    uint32_t keys[2][HIT_ROOM];
-    const uint32_t *key = p->key, *id = p->id;
-    for (size_t k = 0; k < count; k++) {
-        size_t self = taken->self[k], other = taken->other[k];
-        keys[0][k] = key[self];
-        keys[1][k] = key[other];
-        taken->self[k] = id[self];
-        taken->other[k] = id[other];
-    }
-    ints_store(keys[0] + count, ints_splat(0));
-    ints_store(keys[1] + count, ints_splat(KEY_END));
-    size_t pairs = batch->count;
-    for (size_t k = 0; k < count; k += LANES) {
-        int_lanes own = ints_load(keys[0] + k), other = ints_load(keys[1] + k);
-        lane_mask owned =
-            mask_and(ints_less(other, key_limits(own)), owns_pair(ownership_of(own), other));
-        pairs = append_pairs(batch, pairs, mask_bits(owned), ints_load(taken->self + k),
-                             ints_load(taken->other + k));
-        pairs = flush_if_full(batch, pairs);
-    }
-    batch->count = pairs;
-}
-
-static NEVER_INLINE void emit_pairs(const sorted_pieces *p, hit_list *hits, size_t count,
+static NEVER_INLINE void emit_pairs(const uint32_t *restrict ids, hit_list *hits, size_t count,
                                     pair_batch *batch)
 {
-    hit_list taken;
-    while (count > 0)
-        emit_owned(p, &taken, take_lowest_hits(hits, &count, &taken), batch);
+    _Static_assert((int)HIT_ROOM <= (int)BATCH_ROOM - (int)BATCH_SIZE,
+                   "a round of hits must fit a batch");
+    while (count > 0) {
+        uint32_t *a = batch->a + batch->count, *b = batch->b + batch->count;
+        size_t taken = take_lowest_hits(hits, &count, a, b);
+        UNROLL
+        for (size_t k = 0; k < taken; k++) {
+            a[k] = ids[a[k]];
+            b[k] = ids[b[k]];
+        }
+        batch->count = flush_if_full(batch, batch->count + taken);
+    }
+}
+
+/// Pieces in lanes, with all that is needed to test them against others.
+typedef struct {
+    box_lanes boxes;
+    int_lanes limits;
+    ownership own;
+} sweepers;
+
+/// Whether each lane overlaps the piece in that lane from `place`, in range and where it owns the
+/// pair.
+ALWAYS_INLINE lane_mask makes_pair(const sweepers *s, const sorted_pieces *p, size_t place)
+{
+    int_lanes keys = ints_load(p->key + place);
+    box_lanes others = load_pieces(p, place);
+    return mask_and(mask_and(ints_less(keys, s->limits), owns_pair(s->own, keys)),
+                    boxes_overlap(&s->boxes, &others));
 }
 
 typedef struct {
@@ -89,24 +89,22 @@ ALWAYS_INLINE void count_hits(chunk_sweep *s, size_t added)
 {
     s->hit_count += added;
     if (UNLIKELY(s->hit_count >= HITS_AT_ONCE)) {
-        sorted_pieces pieces = s->pieces; // A copy, so that the original can stay in registers.
-        emit_pairs(&pieces, s->hits, s->hit_count, s->batch);
+        emit_pairs(s->pieces.id, s->hits, s->hit_count, s->batch);
         s->hit_count = 0;
     }
 }
 
 ALWAYS_INLINE void sweep_alone(chunk_sweep *s, uint32_t self, uint32_t place)
 {
-    enum { SPAN = LANES == 1 ? 1 : 16 };
-    box_lanes own = splat_box(piece_box(&s->pieces, self));
+    enum { SPAN = LANES == 1 ? 1 : LANES > 8 ? LANES : 8 };
+    int_lanes keys = ints_splat(s->pieces.key[self]);
+    sweepers own = {splat_box(piece_box(&s->pieces, self)), key_limits(keys), ownership_of(keys)};
     uint32_t last = last_bucket(s->pieces.key[self]);
     do {
         uint32_t bits = 0;
         UNROLL
-        for (size_t k = 0; k < SPAN; k += LANES) {
-            box_lanes others = load_pieces(&s->pieces, place + k);
-            bits |= mask_bits(boxes_overlap(&own, &others)) << k;
-        }
+        for (size_t k = 0; k < SPAN; k += LANES)
+            bits |= mask_bits(makes_pair(&own, &s->pieces, place + k)) << k;
         s->hits->self[s->hit_count] = self;
         s->hits->other[s->hit_count] = place;
         s->hits->bits[s->hit_count] = bits;
@@ -119,19 +117,18 @@ ALWAYS_INLINE void sweep_alone(chunk_sweep *s, uint32_t self, uint32_t place)
 /// lanes that are still in range.
 ALWAYS_INLINE uint32_t sweep_together(chunk_sweep *s, uint32_t first, uint32_t *step)
 {
-    box_lanes own = load_pieces(&s->pieces, first);
-    int_lanes limits = key_limits(ints_load(s->pieces.key + first)), bits = ints_splat(0),
-              bit = ints_splat(1);
+    int_lanes keys = ints_load(s->pieces.key + first);
+    sweepers own = {load_pieces(&s->pieces, first), key_limits(keys), ownership_of(keys)};
+    int_lanes bits = ints_splat(0), bit = ints_splat(1);
     size_t start = (size_t)first + *step, place = start;
     uint32_t in_range;
     do {
         UNROLL
         for (int k = 0; k < STEPS_AT_ONCE; k++) {
-            box_lanes others = load_pieces(&s->pieces, place++);
-            bits = ints_or(bits, ints_where(boxes_overlap(&own, &others), bit));
+            bits = ints_or(bits, ints_where(makes_pair(&own, &s->pieces, place++), bit));
             bit = ints_add(bit, bit);
         }
-        in_range = mask_bits(ints_less(ints_load(s->pieces.key + place), limits));
+        in_range = mask_bits(ints_less(ints_load(s->pieces.key + place), own.limits));
     } while (lanes_counted(in_range) > STRAGGLERS && place - start <= MOST_STEPS - STEPS_AT_ONCE);
     ints_store(s->hits->self + s->hit_count, ints_counting_from(first));
     ints_store(s->hits->other + s->hit_count, ints_counting_from((uint32_t)start));
@@ -160,7 +157,7 @@ static void sweep_chunk(sorted_pieces pieces, uint32_t count, pair_batch *batch)
         for (uint32_t k = 0; k < stragglers && !sink_is_over_limit(batch->sink); k++)
             sweep_alone(&s, selves[k], places[k]);
     }
-    emit_pairs(&pieces, &hits, s.hit_count, batch);
+    emit_pairs(pieces.id, &hits, s.hit_count, batch);
 }
 
 const sweep_kernels KERNELS(sweep_kernels) = {sweep_chunk};

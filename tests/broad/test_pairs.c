@@ -98,6 +98,31 @@ TEST(threads_find_the_same_pairs)
     assert_true(scheduled > 0);
 }
 
+TEST(a_list_too_long_for_the_cache_gives_the_pairs_of_its_parts)
+{
+    enum { PART = 3000, PARTS = 100, COUNT = PART * PARTS };
+    bounds *part = random_boxes(9, TOUCHING, PART), *boxes = malloc(COUNT * sizeof *boxes);
+    assert_non_null(boxes);
+    digest expected = {0};
+    for (size_t a = 0; a < PART; a++) {
+        for (size_t k = 0; k < PARTS; k++) {
+            boxes[a * PARTS + k] = part[a];
+            boxes[a * PARTS + k].min.y += 128 * (float)k;
+            boxes[a * PARTS + k].max.y += 128 * (float)k;
+        }
+        for (size_t b = a + 1; b < PART; b++)
+            for (size_t k = 0; k < PARTS && plainly_overlap(&part[a], &part[b]); k++)
+                digest_add(&expected, a * PARTS + k, b * PARTS + k);
+    }
+    FOR_EACH_SIMD (simd) {
+        broad *b = create(broad_def(CAROM_BROAD_SWEEP, simd, 1 + simd % 2));
+        assert_same_pairs(find(b, boxes, NULL, COUNT), expected);
+        NAME(broad_destroy)(b);
+    }
+    free(part);
+    free(boxes);
+}
+
 static digest brute_force_between(const bounds *boxes, const carom_filter *filters, size_t split,
                                   size_t count)
 {
@@ -237,6 +262,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_finds_exactly_the_overlapping_pairs),
         cmocka_unit_test(threads_find_the_same_pairs),
+        cmocka_unit_test(a_list_too_long_for_the_cache_gives_the_pairs_of_its_parts),
         cmocka_unit_test(two_sets_and_filters_give_only_their_pairs),
         cmocka_unit_test(a_bad_box_is_named),
         cmocka_unit_test(too_many_pairs_are_refused_without_being_stored),
