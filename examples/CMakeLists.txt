@@ -1,0 +1,11 @@
+add_executable(bounce bounce.c)
+carom_apply_settings(bounce)
+target_link_libraries(bounce PRIVATE carom::carom)
+
+# The bullet flies 4.5 to the first wall and 9 to the second, at 1,200 a second.
+add_test(NAME example_bounce COMMAND bounce)
+set_tests_properties(example_bounce PROPERTIES
+    PASS_REGULAR_EXPRESSION "^wall 1 after 3\\.75 ms\nwall 3 after 11\\.25 ms\n$")
+
+add_test(NAME readme_shows_the_example
+         COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_readme.cmake)

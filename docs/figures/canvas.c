@@ -138,16 +138,21 @@ void draw_circle(canvas *c, carom2_vec centre, double radius, colour fill, colou
     paint_path(c, fill, edge, 1.4);
 }
 
-void draw_badge(canvas *c, carom2_vec centre, size_t number, colour fill)
+void draw_text(canvas *c, carom2_vec centre, colour with, const char *text)
 {
-    char text[24];
-    snprintf(text, sizeof text, "%zu", number);
-    draw_circle(c, centre, 10 / c->scale, fill, paper);
-    use_type(c, 11, CAIRO_FONT_WEIGHT_BOLD, paper);
+    use_type(c, 11, CAIRO_FONT_WEIGHT_BOLD, with);
     cairo_text_extents_t size;
     cairo_text_extents(c->cairo, text, &size);
     cairo_move_to(c->cairo, page_x(c, centre) - size.width / 2 - size.x_bearing,
                   page_y(c, centre) + size.height / 2);
     cairo_show_text(c->cairo, text);
     cairo_new_path(c->cairo);
+}
+
+void draw_badge(canvas *c, carom2_vec centre, size_t number, colour fill)
+{
+    char text[24];
+    snprintf(text, sizeof text, "%zu", number);
+    draw_circle(c, centre, 10 / c->scale, fill, paper);
+    draw_text(c, centre, paper, text);
 }

@@ -47,5 +47,7 @@ void draw_line(canvas *c, carom2_vec from, carom2_vec to, double width, colour s
 void draw_arrow(canvas *c, carom2_vec from, carom2_vec to, double width, colour stroke);
 void draw_circle(canvas *c, carom2_vec centre, double radius, colour fill, colour edge);
 
+void draw_text(canvas *c, carom2_vec centre, colour with, const char *text);
+
 /// A number in a disc.
 void draw_badge(canvas *c, carom2_vec centre, size_t number, colour fill);

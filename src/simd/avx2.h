@@ -101,9 +101,9 @@ ALWAYS_INLINE lane_mask ints_less(int_lanes a, int_lanes b)
 
 // For each set of bits, the numbers of those that are set, a byte each.
 // clang-format off
-#define BITS_BELOW(m, k) (((m) & ((1u << (k)) - 1)) * 0x200040008001u & 0x111111111111111u) % 15
+#define BITS_BELOW(m, k) ((((m) & ((1u << (k)) - 1)) * 0x200040008001u & 0x111111111111111u) % 15)
 #define PLACE(m, k) ((uint64_t)((m) >> (k) & 1) * (k) << 8 * (BITS_BELOW(m, k)))
-#define ORDER(m) PLACE(m, 1) | PLACE(m, 2) | PLACE(m, 3) | PLACE(m, 4) | PLACE(m, 5) | PLACE(m, 6) | PLACE(m, 7)
+#define ORDER(m) (PLACE(m, 1) | PLACE(m, 2) | PLACE(m, 3) | PLACE(m, 4) | PLACE(m, 5) | PLACE(m, 6) | PLACE(m, 7))
 #define ORDERS_4(m) ORDER(m), ORDER((m) + 1), ORDER((m) + 2), ORDER((m) + 3)
 #define ORDERS_16(m) ORDERS_4(m), ORDERS_4((m) + 4), ORDERS_4((m) + 8), ORDERS_4((m) + 12)
 #define ORDERS_64(m) ORDERS_16(m), ORDERS_16((m) + 16), ORDERS_16((m) + 32), ORDERS_16((m) + 48)

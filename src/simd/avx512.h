@@ -17,6 +17,9 @@ typedef __m512 lanes;
 typedef __m512i int_lanes;
 typedef uint16_t lane_mask;
 
+// For conversions, whose intrinsics SIMDe lacks. The compiler picks the same instructions.
+typedef int32_t signed_lanes __attribute__((vector_size(64)));
+
 ALWAYS_INLINE lanes lanes_splat(float x) { return _mm512_set1_ps(x); }
 ALWAYS_INLINE lanes lanes_load(const float *from) { return _mm512_loadu_ps(from); }
 ALWAYS_INLINE void lanes_store(float *to, lanes a) { _mm512_storeu_ps(to, a); }
@@ -31,9 +34,9 @@ ALWAYS_INLINE lanes lanes_abs(lanes a) { return _mm512_abs_ps(a); }
 
 ALWAYS_INLINE float lanes_least(lanes a)
 {
-    a = _mm512_min_ps(a, _mm512_shuffle_f32x4(a, a, 0x4E));
-    a = _mm512_min_ps(a, _mm512_shuffle_f32x4(a, a, 0xB1));
-    __m128 four = _mm512_castps512_ps128(a), two = _mm_min_ps(four, _mm_movehl_ps(four, four));
+    __m128 low = _mm_min_ps(_mm512_castps512_ps128(a), _mm512_extractf32x4_ps(a, 1));
+    __m128 high = _mm_min_ps(_mm512_extractf32x4_ps(a, 2), _mm512_extractf32x4_ps(a, 3));
+    __m128 four = _mm_min_ps(low, high), two = _mm_min_ps(four, _mm_movehl_ps(four, four));
     return _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)));
 }
 
@@ -91,7 +94,7 @@ ALWAYS_INLINE int_lanes ints_where(lane_mask m, int_lanes a)
 }
 ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a)
 {
-    return _mm512_castps_si512(_mm512_cvtepi32_ps(a));
+    return (int_lanes) __builtin_convertvector((signed_lanes)a, lanes);
 }
 ALWAYS_INLINE int_lanes ints_add(int_lanes a, int_lanes b) { return _mm512_add_epi32(a, b); }
 ALWAYS_INLINE int_lanes ints_subtract(int_lanes a, int_lanes b) { return _mm512_sub_epi32(a, b); }
@@ -105,7 +108,10 @@ ALWAYS_INLINE int_lanes ints_shift_right(int_lanes a, uint32_t bits)
 {
     return _mm512_srl_epi32(a, _mm_cvtsi32_si128((int)bits));
 }
-ALWAYS_INLINE int_lanes ints_truncate(lanes a) { return _mm512_cvttps_epi32(a); }
+ALWAYS_INLINE int_lanes ints_truncate(lanes a)
+{
+    return (int_lanes) __builtin_convertvector(a, signed_lanes);
+}
 ALWAYS_INLINE int_lanes ints_multiply(int_lanes a, int_lanes b) { return _mm512_mullo_epi32(a, b); }
 ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b) { return _mm512_min_epi32(a, b); }
 

@@ -47,6 +47,9 @@ typedef struct {
     bool settled;       ///< The contact solver has moved or loaded it.
 } track;
 
+/// For the start of a substep.
+ALWAYS_INLINE void reset_track(track *t) { t->spent = t->stalls = t->flown = t->settled = 0; }
+
 ALWAYS_INLINE dvec leg_position(const leg *l, double time)
 {
     return dvec_add_scaled(widen(l->origin), widen(l->velocity), time - l->start);

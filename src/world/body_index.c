@@ -123,6 +123,7 @@ void index_renumber(body_index *index, uint32_t *order)
 {
     bucket *buckets = index->buckets.items;
     uint32_t numbered = 0;
+    index->is_in_order = true;
     for (uint32_t first = 0; first <= index->tiers[index->tier_count - 1].first_bucket; first++) {
         uint32_t link = first;
         do {

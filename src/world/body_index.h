@@ -42,6 +42,7 @@ typedef struct {
     ARRAY(bucket) buckets;
     uint32_t free_bucket;
     size_t tuned_for; ///< The number of bodies at the last tuning.
+    bool is_in_order; ///< The bodies have been renumbered since then.
     size_t refiled;   ///< Since then.
 } body_index;
 

@@ -219,8 +219,7 @@ static vec shift_member(world *w, uint32_t rank, vec move)
 {
     uint32_t number = w->contacts.numbers.items[rank - 1];
     float length = (float)dvec_length(widen(move));
-    float limit =
-        w->contacts.members.items[rank].push_limit + 2 * w->clock.fall_speed * w->clock.duration;
+    float limit = w->contacts.members.items[rank].push_limit + least_contact_margin(w);
     vec before = w->moving.legs.items[number].origin;
     w->moving.tracks.items[number].settled = true;
     shift_body(w, number, length > limit ? vec_scale(move, limit / length) : move);

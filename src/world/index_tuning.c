@@ -132,13 +132,14 @@ void index_tune(body_index *index, const leg *legs, size_t count)
         index_append(index, legs, filed);
     index->tuned_for = count;
     index->refiled = 0;
+    index->is_in_order = false;
 }
 
 bool index_needs_tuning(const body_index *index)
 {
     // Tuning costs about as much as refiling each body once or twice.
     size_t count = index->homes.count;
-    if (index->tier_count == 0)
+    if (!index->is_in_order)
         return count > 0;
     bool crowded_list = false;
     for (const tier *t = index->tiers; t < index->tiers + index->tier_count; t++)

@@ -18,7 +18,7 @@ static bool has_run_away(const leg *l)
 /// Covers the rounding of the body's place, and of float arithmetic on a whole substep's `flight`.
 ALWAYS_INLINE float reach_of(const world *w, const body *b, float grain, float flight)
 {
-    return b->radius + contact_margin(w, b) + 16 * grain + 0x1p-19f * flight;
+    return b->radius + contact_margin(w, b) + reach_in_grains * grain + reach_in_flights * flight;
 }
 
 ALWAYS_INLINE bounds box_between(vec from, vec to, float reach)
@@ -53,6 +53,7 @@ static NEVER_INLINE bounds begin_eventful_leg(world *w, uint32_t number)
     const body *b = &w->moving.bodies.items[number];
     if (UNLIKELY(has_run_away(l)) && vec_magnitude(l->velocity) > 0)
         stop_body(w, number);
+    w->moving.tracks.items[number].pieces = 0;
     leg_span span = measure_leg(w, l, b->radius);
     l->reach = reach_of(w, b, span.grain, (float)span.speed * w->clock.duration);
     if (!is_clear(&w->moving.tracks.items[number], l->origin, l->reach + span.travel))
@@ -62,33 +63,26 @@ static NEVER_INLINE bounds begin_eventful_leg(world *w, uint32_t number)
     return box_piece(w, number, span.speed, l->origin);
 }
 
-/// Most legs are short, clear of everything static and inside their body's home. A rough bound on
-/// the distance flown shows that, and then there is nothing more to do.
-ALWAYS_INLINE bounds begin_leg(world *w, uint32_t number, vec velocity)
+/// Takes the short cut that plan.h describes, where it can.
+bounds start_leg(world *w, uint32_t number)
 {
     leg *l = &w->moving.legs.items[number];
     const body *b = &w->moving.bodies.items[number];
     track *t = &w->moving.tracks.items[number];
     t->stamp++;
-    t->pieces = 0;
 
-    vec origin = l->origin;
-    float speed = vec_length(velocity) + 1e-18f; // Smaller speeds underflow when squared.
+    vec origin = l->origin, velocity = l->velocity;
+    float speed = vec_length(velocity) + underflowing_speed;
     float flight = speed * w->clock.duration, extent = vec_magnitude(origin) + b->radius;
     float reach = reach_of(w, b, FLT_EPSILON * (extent + flight), flight);
     bounds box =
         box_between(origin, vec_add_scaled(origin, velocity, w->clock.duration - l->start), reach);
-    l->velocity = velocity;
+
     l->reach = reach;
     bool is_short = (flight < extent) & (extent + speed < CAROM_MAX_MAGNITUDE);
     bool is_open = is_clear(t, origin, reach + flight);
     bool is_home = bounds_contain(w->moving.index.homes.items[number].box, box);
     return UNLIKELY(!(is_short & is_open & is_home)) ? begin_eventful_leg(w, number) : box;
-}
-
-bounds start_leg(world *w, uint32_t number)
-{
-    return begin_leg(w, number, w->moving.legs.items[number].velocity);
 }
 
 bounds next_piece(world *w, uint32_t number)
@@ -98,21 +92,32 @@ bounds next_piece(world *w, uint32_t number)
     return box_piece(w, number, dvec_length(widen(l->velocity)), from);
 }
 
+static void plan_closely(world *w, uint32_t number)
+{
+    // The extra margin usually holds whatever leg the contact solver gives the body instead.
+    float margin = contact_margin(w, &w->moving.bodies.items[number]);
+    w->boxes.items[number] = bounds_grow(begin_eventful_leg(w, number), margin);
+}
+
 void plan_legs(world *w)
 {
-    uint32_t count = set_count(&w->moving);
+    uint32_t count = set_count(&w->moving), first = 0;
+    float duration = w->clock.duration;
     w->nearby.leaning.count = 0;
     if (!allocated(w, array_reserve(&w->heap, &w->boxes, (size_t)count + 1) &&
-                          queue_reset(&w->heap, &w->queue, w->clock.duration, count)))
+                          queue_reset(&w->heap, &w->queue, duration, count)))
         return;
-    vec fall = vec_scale(w->gravity, w->clock.duration);
-    for (uint32_t number = 0; number < count; number++) {
-        vec velocity = vec_add(w->moving.legs.items[number].velocity, fall);
-        track *t = &w->moving.tracks.items[number];
-        t->spent = t->stalls = t->flown = t->settled = 0;
-        // The extra margin usually holds whatever leg the contact solver gives the body instead.
-        float margin = contact_margin(w, &w->moving.bodies.items[number]);
-        w->boxes.items[number] = bounds_grow(begin_leg(w, number, velocity), margin);
+    plan_terms terms = {vec_scale(w->gravity, duration), duration, resting_closure,
+                        least_contact_margin(w)};
+    for (; count - first >= MAX_LANES; first += MAX_LANES)
+        for (uint32_t bits = w->planner->plan(&w->moving, first, &terms, w->boxes.items); bits != 0;
+             bits &= bits - 1)
+            plan_closely(w, first + lowest_bit(bits));
+    for (; first < count; first++) {
+        leg *l = &w->moving.legs.items[first];
+        l->velocity = vec_add(l->velocity, terms.fall);
+        reset_track(&w->moving.tracks.items[first]);
+        plan_closely(w, first);
     }
 }
 

@@ -16,10 +16,15 @@ ALWAYS_INLINE float resting_speed(const world *w, float radius)
     return resting_closure * radius / w->clock.duration + 2 * w->clock.fall_speed;
 }
 
+ALWAYS_INLINE float least_contact_margin(const world *w)
+{
+    return 2 * w->clock.fall_speed * w->clock.duration;
+}
+
 /// How far beyond its surface a body has contacts.
 ALWAYS_INLINE float contact_margin(const world *w, const body *b)
 {
-    float margin = resting_closure * b->radius + 2 * w->clock.fall_speed * w->clock.duration;
+    float margin = resting_closure * b->radius + least_contact_margin(w);
     return b->restitution < 1 ? margin : 0;
 }
 

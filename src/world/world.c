@@ -45,6 +45,7 @@ carom_status NAME(world_create)(const carom_world_def *given, const level *l, wo
                  .level = l,
                  .bounds = everywhere(),
                  .free_slot = CAROM_NO_INDEX,
+                 .planner = pick_plan_kernels(def.simd),
                  .sift = pick_sift_kernels(def.simd)};
     carom_status status = create_broad(w);
     if (status != CAROM_OK) {

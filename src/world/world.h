@@ -6,6 +6,7 @@
 #include "world/contacts.h"
 #include "world/event_queue.h"
 #include "world/obstacles.h"
+#include "world/plan.h"
 #include "world/sift.h"
 
 /// What an id's lower half names. Its upper half is a serial number, which is never 0.
@@ -47,6 +48,7 @@ struct NAME(world) {
 
     // Caches and workspace. Any of it may be thrown away between steps.
     bool clearances_stale; ///< Something static has been added or moved.
+    const plan_kernels *planner;
     const sift_kernels *sift;
     NAME(broad) * broad;
     substep_clock clock;

@@ -1,0 +1,6 @@
+file(READ ${CMAKE_CURRENT_LIST_DIR}/../README.md readme)
+file(READ ${CMAKE_CURRENT_LIST_DIR}/bounce.c example)
+string(FIND "${readme}" "```c\n${example}```" place)
+if(place EQUAL -1)
+    message(FATAL_ERROR "The C example in README.md differs from examples/bounce.c")
+endif()
