@@ -25,3 +25,9 @@ ALWAYS_INLINE box_list list_share(box_list list, uint32_t share, uint32_t shares
     uint32_t first = (uint32_t)((uint64_t)list.count * share / shares);
     return list_part(list, first, (uint32_t)((uint64_t)list.count * (share + 1) / shares) - first);
 }
+
+/// A box at infinity has no length, and an endless one has the greatest.
+ALWAYS_INLINE float edge_of(const bounds *box, int axis)
+{
+    return min_float(max_float(AXES(box->max)[axis] - AXES(box->min)[axis], 0), FLT_MAX);
+}

@@ -30,9 +30,9 @@ void NAME(box_set_destroy)(box_set *set)
         return;
     broad *b = set->broad;
     heap *h = &b->heap;
-    array_release(h, &set->states);
     array_release(h, &set->boxes);
-    array_release(h, &set->new_boxes);
+    array_release(h, &set->halos);
+    array_release(h, &set->refiled);
     array_release(h, &set->filters);
     array_release(h, &set->changed);
     array_release(h, &set->free_ids);
@@ -40,9 +40,11 @@ void NAME(box_set_destroy)(box_set *set)
         release_generation(h, &set->generations[k]);
     release_generation(h, &set->merged);
     release_generation(h, &set->fresh);
-    array_release(h, &set->listed);
+    array_release(h, &set->new_links);
+    array_release(h, &set->flipped_links);
+    array_release(h, &set->dead_links);
     array_release(h, &set->words);
-    table_release(h, &set->pairs);
+    graph_release(h, &set->graph);
     array_release(h, &set->began);
     array_release(h, &set->ended);
     heap_release(h, set);
@@ -51,29 +53,28 @@ void NAME(box_set_destroy)(box_set *set)
 
 static void mark_changed(box_set *set, uint32_t id)
 {
-    box_state *state = &set->states.items[id];
-    if (state->changed)
-        return;
-    state->changed = true;
-    set->changed.items[set->changed.count++] = id;
-    set->generations[state->generation].resting -= state->present;
+    if (!set->boxes.items[id].changed)
+        set->changed.items[set->changed.count++] = id;
+    set->boxes.items[id].changed = true;
 }
 
 static carom_status make_free_id(box_set *set)
 {
     heap *h = &set->broad->heap;
-    size_t count = set->states.count + 1;
+    size_t count = set->boxes.count + 1;
     if (count > CAROM_MAX_BOXES)
         return CAROM_ERROR_TOO_MANY;
     bool has_room =
-        array_reserve(h, &set->states, count) && array_reserve(h, &set->boxes, count) &&
-        array_reserve(h, &set->new_boxes, count) && array_reserve(h, &set->filters, count) &&
-        array_reserve(h, &set->changed, count) && array_reserve(h, &set->free_ids, count);
+        array_reserve(h, &set->boxes, count) && array_reserve(h, &set->halos, count) &&
+        array_reserve(h, &set->refiled, count) && array_reserve(h, &set->graph.first_end, count) &&
+        array_reserve(h, &set->filters, count) && array_reserve(h, &set->changed, count) &&
+        array_reserve(h, &set->free_ids, count);
     set->broad->stats.bytes = h->bytes;
     if (!has_room)
         return CAROM_ERROR_OUT_OF_MEMORY;
     set->free_ids.items[set->free_ids.count++] = (uint32_t)count - 1;
-    set->states.count = set->boxes.count = set->new_boxes.count = set->filters.count = count;
+    set->graph.first_end.items[set->graph.first_end.count++] = CAROM_NO_INDEX;
+    set->boxes.count = set->halos.count = set->filters.count = count;
     return CAROM_OK;
 }
 
@@ -85,8 +86,7 @@ carom_status NAME(box_set_add)(box_set *set, bounds box, const carom_filter *fil
     if (set->free_ids.count == 0)
         TRY(make_free_id(set));
     *id = set->free_ids.items[--set->free_ids.count];
-    set->states.items[*id] = (box_state){.alive = true};
-    set->boxes.items[*id] = set->new_boxes.items[*id] = box;
+    set->boxes.items[*id] = (kept_box){.new_box = box, .alive = true};
     set->filters.items[*id] = filter != NULL ? *filter : carom_filter_default();
     set->filtered |= filter != NULL;
     mark_changed(set, *id);
@@ -95,7 +95,7 @@ carom_status NAME(box_set_add)(box_set *set, bounds box, const carom_filter *fil
 
 static bool is_alive(const box_set *set, uint32_t id)
 {
-    return id < set->states.count && set->states.items[id].alive;
+    return id < set->boxes.count && set->boxes.items[id].alive;
 }
 
 carom_status NAME(box_set_move_many)(box_set *set, const uint32_t *ids, const bounds *boxes,
@@ -109,10 +109,9 @@ carom_status NAME(box_set_move_many)(box_set *set, const uint32_t *ids, const bo
             set->broad->stats.bad_box = (uint32_t)k;
             return status;
         }
-        prefetch(&set->new_boxes.items[ids[k]]);
     }
     for (size_t k = 0; k < count; k++) {
-        bounds *box = &set->new_boxes.items[ids[k]];
+        bounds *box = &set->boxes.items[ids[k]].new_box;
         if (!bounds_contain(*box, boxes[k]) || !bounds_contain(boxes[k], *box))
             mark_changed(set, ids[k]);
         *box = boxes[k];
@@ -132,7 +131,7 @@ carom_status NAME(box_set_remove)(box_set *set, uint32_t id)
     if (!is_alive(set, id))
         return CAROM_ERROR_STALE_ID;
     mark_changed(set, id);
-    set->states.items[id].alive = false;
+    set->boxes.items[id].alive = false;
     return CAROM_OK;
 }
 

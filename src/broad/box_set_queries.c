@@ -15,20 +15,26 @@ typedef struct {
 
 typedef void ring_search(query *q, const ring *r);
 
-static void list_box(void *context, uint32_t id, bounds box)
+/// The ring may hold a stale halo of the box.
+static void list_box(query *q, uint32_t id)
 {
-    (void)box;
-    query *q = context;
-    box_state state = q->set->states.items[id];
-    if (state.present && state.generation == q->generation &&
+    const kept_box *b = &q->set->boxes.items[id];
+    if (b->present && b->generation == q->generation &&
         (q->filter == NULL || filters_meet(*q->filter, q->set->filters.items[id])) &&
         q->count++ < q->capacity)
         q->ids[q->count - 1] = id;
 }
 
+static void list_box_if_touched(void *context, uint32_t id)
+{
+    query *q = context;
+    if (bounds_overlap(q->box, q->set->boxes.items[id].box))
+        list_box(q, id);
+}
+
 static void search_box(query *q, const ring *r)
 {
-    q->set->broad->sweeper.probe->visit(r, q->box, list_box, q);
+    q->set->broad->sweeper.probe->visit(r, q->box, list_box_if_touched, q);
 }
 
 /// Finds the fractions between which the ray is in a box, if it ever is.
@@ -51,12 +57,13 @@ static bool clip_ray(const query *q, bounds box, double *enter, double *leave)
 }
 
 /// A box may be found by several parts of the ray, and counts in the one that enters it.
-static void list_box_if_entered(void *context, uint32_t id, bounds box)
+static void list_box_if_entered(void *context, uint32_t id)
 {
     query *q = context;
     double enter, leave;
-    if (clip_ray(q, box, &enter, &leave) && enter >= q->from && enter < q->to)
-        list_box(q, id, box);
+    if (clip_ray(q, q->set->boxes.items[id].box, &enter, &leave) && enter >= q->from &&
+        enter < q->to)
+        list_box(q, id);
 }
 
 static bounds box_round_ray(const query *q, double from, double to)
@@ -78,10 +85,14 @@ static void search_ray(query *q, const ring *r)
     double enter, leave, strips = 0;
     if (!clip_ray(q, r->extent, &enter, &leave))
         return;
-    for (int k = 1; k < DIM; k++)
-        if (r->plan.limit[k] > 0)
-            strips += fabs(DAXES(q->move)[k]) * (leave - enter) * r->plan.scale[k];
-    uint32_t parts = strips * PROBE_COST < r->piece_count ? (uint32_t)strips + 1 : 1;
+    double cost = 0;
+    FOR_EACH_AXIS (k) {
+        double cells =
+            r->plan.limit[k] > 0 ? fabs(DAXES(q->move)[k]) * (leave - enter) * r->plan.scale[k] : 0;
+        strips += k > 0 ? cells : 0;
+        cost += k > 0 ? cells * PROBE_COST : cells;
+    }
+    uint32_t parts = cost < r->piece_count ? (uint32_t)strips + 1 : 1;
     q->to = enter;
     for (uint32_t part = 1; part <= parts; part++) {
         q->from = q->to;

@@ -128,8 +128,26 @@ carom_status check_boxes(broad *b, const bounds *boxes, size_t count, size_t fir
     return check_bounds(boxes[bad]);
 }
 
+/// The pairs among the boxes that touch one corner of one box. The slow methods would take a long
+/// time to count a heap's pairs up to the limit.
+static uint64_t pairs_at_one_point(box_list list, uint32_t divide)
+{
+    uint64_t touching[2] = {0};
+    for (uint32_t place = 0; place < list.count; place++) {
+        vec point = list.boxes[list_id(list, list.count / 2)].min;
+        uint32_t id = list_id(list, place);
+        touching[id < divide] += bounds_contain(list.boxes[id], (bounds){point, point});
+    }
+    return divide != 0 ? touching[0] * touching[1] : touching[0] * (touching[0] - 1) / 2;
+}
+
 bool search_by_method(broad *b, const void *list, pair_sink *sink)
 {
+    if (b->method != &sweep_method &&
+        pairs_at_one_point(*(const box_list *)list, sink->divide) > sink->limit) {
+        sink->overlaps = SIZE_MAX;
+        return true;
+    }
     return b->method->find(b, *(const box_list *)list, sink);
 }
 

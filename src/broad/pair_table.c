@@ -61,23 +61,3 @@ void table_insert(pair_table *t, carom_pair pair)
     t->list.items[t->list.count++] = pair;
     t->slots.items[slot] = (uint32_t)t->list.count;
 }
-
-void table_remove(pair_table *t, carom_pair pair)
-{
-    uint32_t *slots = t->slots.items;
-    size_t hole = find_slot(t, pair), mask = t->slots.count - 1;
-    uint32_t place = slots[hole];
-    carom_pair last = t->list.items[--t->list.count];
-    slots[find_slot(t, last)] = place;
-    t->list.items[place - 1] = last;
-
-    // Later entries move back into the hole, unless that would put them before their homes.
-    for (size_t next = (hole + 1) & mask; slots[next] != 0; next = (next + 1) & mask) {
-        size_t home = home_slot(t, t->list.items[slots[next] - 1]);
-        if (((next - home) & mask) >= ((next - hole) & mask)) {
-            slots[hole] = slots[next];
-            hole = next;
-        }
-    }
-    slots[hole] = 0;
-}

@@ -29,10 +29,6 @@ bool table_has(const pair_table *t, carom_pair pair);
 /// The pair is not in the table.
 void table_insert(pair_table *t, carom_pair pair);
 
-#define table_remove NAME(table_remove)
-/// The pair is in the table. The last of the list takes its place.
-void table_remove(pair_table *t, carom_pair pair);
-
 static inline carom_pair ordered_pair(uint32_t a, uint32_t b)
 {
     return (carom_pair){a < b ? a : b, a < b ? b : a};

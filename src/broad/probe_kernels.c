@@ -25,7 +25,7 @@ ALWAYS_INLINE void visit_if_owned(const probe *p, size_t place, const int32_t ce
         owned &= (own >= cell[k]) & (own <= (k == 0 ? last_x : cell[k]));
     }
     if (owned)
-        p->visit(p->context, p->ring->pieces.id[place], box);
+        p->visit(p->context, p->ring->pieces.id[place]);
 }
 
 /// Searches from `cell` along its strip, within one chunk. Returns the last x that it covered.
@@ -66,8 +66,7 @@ static void search_everything(const probe *p)
             ints_and(ints_load(pieces->key + place), ints_splat(KEY_FLAGS)), ints_splat(0));
         for (uint32_t bits = mask_bits(mask_and(first, boxes_overlap(&p->lanes, &boxes)));
              bits != 0; bits &= bits - 1)
-            p->visit(p->context, pieces->id[place + lowest_bit(bits)],
-                     piece_box(pieces, place + lowest_bit(bits)));
+            p->visit(p->context, pieces->id[place + lowest_bit(bits)]);
     }
 }
 
@@ -103,9 +102,8 @@ typedef struct {
     uint32_t id;
 } pairing;
 
-static void add_pair(void *context, uint32_t id, bounds box)
+static void add_pair(void *context, uint32_t id)
 {
-    (void)box;
     const pairing *p = context;
     batch_add(p->batch, p->id, id);
 }
@@ -113,9 +111,7 @@ static void add_pair(void *context, uint32_t id, bounds box)
 static void probe_pairs(const ring *r, box_list list, pair_batch *batch)
 {
     for (uint32_t place = 0; place < list.count && !sink_is_over_limit(batch->sink); place++) {
-        if (r->piece_count > PIECES_IN_CACHE && place + 2 * PROBES_AHEAD < list.count)
-            prefetch_probes(r, list.boxes[list_id(list, place + 2 * PROBES_AHEAD)].min,
-                            list.boxes[list_id(list, place + PROBES_AHEAD)].min);
+        prefetch_probes(r, list, place);
         pairing p = {batch, list_id(list, place)};
         search_ring(r, list.boxes[p.id], add_pair, &p);
     }

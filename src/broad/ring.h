@@ -24,7 +24,8 @@ typedef struct {
     float scale[DIM]; ///< Cells to a unit of length: buckets along x, strips across it.
     float limit[DIM]; ///< FARTHEST_CELL, or 0 to make the whole axis one cell.
     uint32_t ring_bits, chunk_bits;
-    bool copies_boxes;    ///< Into the chunks, because there are too many to read at random.
+    bool copies_boxes; ///< Into the chunks, because there are too many to read at random.
+    float usual_edge[DIM];
     float pieces_per_box; ///< An estimate.
 } ring_plan;
 
@@ -88,7 +89,7 @@ typedef struct {
 } ring;
 
 /// Is told of each box that a probe overlaps, once.
-typedef void probe_visitor(void *context, uint32_t id, bounds box);
+typedef void probe_visitor(void *context, uint32_t id);
 
 typedef struct {
     /// Cuts the list's boxes into pieces and bins them by chunk. Places are counted from `base`.
@@ -125,7 +126,14 @@ typedef struct {
 } ring_proposal;
 
 #define propose_ring NAME(propose_ring)
-ring_proposal propose_ring(box_list list);
+/// A ring that is `probed` gets cells as wide as its boxes' spacing, so that a probe of any size
+/// costs about what it finds.
+ring_proposal propose_ring(box_list list, bool probed);
+
+#define widen_plan NAME(widen_plan)
+/// Widens the cells on any axis where the usual box of `probing` would cross very many.
+/// Returns whether there was one. What fitted the plan still does.
+bool widen_plan(ring_plan *plan, const ring_plan *probing);
 
 /// A plan with one cell, which takes any box.
 static inline ring_plan flat_plan(void)
@@ -185,9 +193,14 @@ enum { PROBE_COST = 24 };
 // A run of probes into a ring of more pieces than this is worth prefetching for, so far ahead.
 enum { PIECES_IN_CACHE = 8192, PROBES_AHEAD = 6 };
 
-/// Fetches the index for the probe whose low corner is `later`, and the pieces for `sooner`.
-ALWAYS_INLINE void prefetch_probes(const ring *r, vec later, vec sooner)
+/// For a run of probes that has reached `place`: fetches the index for one, and the pieces for
+/// another.
+ALWAYS_INLINE void prefetch_probes(const ring *r, box_list probes, uint32_t place)
 {
+    if (r->piece_count <= PIECES_IN_CACHE || place + 2 * PROBES_AHEAD >= probes.count)
+        return;
+    vec later = probes.boxes[list_id(probes, place + 2 * PROBES_AHEAD)].min;
+    vec sooner = probes.boxes[list_id(probes, place + PROBES_AHEAD)].min;
     prefetch(&r->first_piece[bucket_at(&r->plan, later)]);
     sorted_pieces p = pieces_from(r->pieces, r->first_piece[bucket_at(&r->plan, sooner)]);
     for (int ahead = 0; ahead <= 12; ahead += 12) {

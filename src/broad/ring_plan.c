@@ -11,6 +11,9 @@ static const float bucket_width_in_edges = 0.35f;
 // The numbers of neighbours in a cell, one edge long, that is usual and that is too many.
 static const float usual_crowd = 8, excessive_crowd = 32;
 
+// So few collisions in a sample come by chance, and are not believed.
+static const float chance_collisions = 3;
+
 // Rods that lie different ways are costly to probe with, but past some crowd they are split anyway.
 static const float most_strips_feared = 64;
 
@@ -38,12 +41,6 @@ static void take_sample(box_list list, sample *s)
         s->boxes[k] = &list.boxes[list_id(list, k * stride + jitter)];
         prefetch(s->boxes[k]);
     }
-}
-
-/// A box at infinity has no length, and an endless one has the greatest.
-static float edge_of(const bounds *box, int axis)
-{
-    return min_float(max_float(AXES(box->max)[axis] - AXES(box->min)[axis], 0), FLT_MAX);
 }
 
 /// The greatest value once the top few have been set aside.
@@ -77,7 +74,7 @@ static float usual_edge(const sample *s, int axis)
         sum += edges[k] <= longest ? (double)edges[k] * edges[k] : 0;
         kept += edges[k] <= longest;
     }
-    float finest = max_float(-0x1p-18f * trimmed_greatest(nearness, s->count), 1e-30f);
+    float finest = max_float(-0x1p-22f * trimmed_greatest(nearness, s->count), 1e-30f);
     return max_float((float)sqrt(sum / kept), finest);
 }
 
@@ -139,7 +136,41 @@ static float strips_to_probe(const sample *s, int axis, float small_edge)
     return (float)min_double(strips, most_strips_feared);
 }
 
-ring_proposal propose_ring(box_list list)
+/// About how many cells the sample's spread covers, if edges were `growth` times as long.
+static double cells_covered(const float *spreads, const float *edges, float growth)
+{
+    double cells = 1;
+    FOR_EACH_AXIS (k)
+        cells *= max_double(
+            spreads[k] / ((double)edges[k] * growth * (k > 0 ? strip_width_in_edges : 1)), 1);
+    return cells;
+}
+
+/// Grows the edges until there is a cell for each box, then backs off for as long as boxes cluster.
+static void widen_to_spacing(const sample *s, uint32_t count, float *edges)
+{
+    float spreads[DIM], wide[DIM], growth = 1;
+    FOR_EACH_AXIS (k) {
+        float places[2][MAX_SAMPLE];
+        for (uint32_t m = 0; m < s->count; m++)
+            places[1][m] = -(places[0][m] = AXES(s->boxes[m]->min)[k]);
+        spreads[k] = min_float(
+            trimmed_greatest(places[0], s->count) + trimmed_greatest(places[1], s->count), FLT_MAX);
+    }
+    while (growth < 1e30f && cells_covered(spreads, edges, 2 * growth) > count)
+        growth *= 2;
+    while (growth > 2) {
+        FOR_EACH_AXIS (k)
+            wide[k] = edges[k] * growth;
+        if (measure_crowding(s, wide).collisions <= chance_collisions) {
+            memcpy(edges, wide, sizeof wide);
+            return;
+        }
+        growth /= 4;
+    }
+}
+
+ring_proposal propose_ring(box_list list, bool probed)
 {
     sample s;
     take_sample(list, &s);
@@ -147,10 +178,9 @@ ring_proposal propose_ring(box_list list)
     FOR_EACH_AXIS (k)
         edges[k] = usual_edge(&s, k);
 
-    // A few collisions come by chance, so they are not believed.
     crowding c = measure_crowding(&s, edges);
-    float crowd =
-        max_float(c.collisions - 3, 0) * 2 * (float)list.count / (float)(s.count * s.count);
+    float crowd = max_float(c.collisions - chance_collisions, 0) * 2 * (float)list.count /
+                  (float)(s.count * s.count);
     ring_proposal proposal = {.plan = flat_plan()};
     FOR_EACH_AXIS (k)
         proposal.axis = c.small[k] > c.small[proposal.axis] ? k : proposal.axis;
@@ -162,6 +192,9 @@ ring_proposal propose_ring(box_list list)
     float narrowing = sqrtf(max_float(crowd / usual_crowd, 1));
     float strip_width = max_float(strip_width_in_edges / narrowing, narrowest_strip_in_edges);
     ring_plan *plan = &proposal.plan;
+    memcpy(plan->usual_edge, edges, sizeof edges);
+    if (probed && crowd == 0)
+        widen_to_spacing(&s, list.count, edges);
     set_cells(plan, edges, bucket_width_in_edges, strip_width);
     for (int k = 1; k < DIM; k++)
         plan->pieces_per_box *= 1 + 1 / strip_width;
@@ -172,4 +205,20 @@ ring_proposal propose_ring(box_list list)
     plan->copies_boxes = list.count * sizeof(bounds) > CACHED_BYTES;
     plan->chunk_bits = (uint32_t)min_size(plan->ring_bits, MAX_CHUNK_BITS);
     return proposal;
+}
+
+bool widen_plan(ring_plan *plan, const ring_plan *probing)
+{
+    ring_plan wider;
+    set_cells(&wider, probing->usual_edge, 1, 1);
+    bool widened = false;
+    FOR_EACH_AXIS (k) {
+        float cells = probing->usual_edge[k] * plan->scale[k];
+        if (plan->limit[k] > 0 && cells > (k == 0 ? MAX_SPAN : MAX_STRIPS)) {
+            plan->scale[k] = wider.scale[k];
+            plan->limit[k] = wider.limit[k];
+            widened = true;
+        }
+    }
+    return widened;
 }

@@ -27,6 +27,7 @@ void sweeper_release(sweeper *s)
     array_release(h, &s->ids);
     array_release(h, &s->aside);
     array_release(h, &s->coarser.memory);
+    array_release(h, &s->crosswise.memory);
     ladder_release(h, &s->probed);
 }
 
@@ -82,14 +83,19 @@ static void drop_misfits(sweeper *s, box_list list)
     memcpy(ids + list.count - dropped, s->aside.items, dropped * sizeof *ids);
 }
 
+typedef struct {
+    uint32_t first, count; ///< In the list.
+    ring_plan plan;
+} size_level;
+
 /// Bins the finest level of the boxes from `first` on, and brings it to the front of them.
-static bool bin_level(sweeper *s, box_list *all, uint32_t first, bool is_last, ring_plan *plan,
-                      uint32_t *count)
+static bool bin_level(sweeper *s, box_list *all, uint32_t first, bool is_last, bool probed,
+                      ring_plan *plan, uint32_t *count)
 {
     *count = all->count - first;
     *plan = flat_plan();
     for (int splits = 0; !is_last && *count > FLAT_RING; splits++) {
-        ring_proposal proposal = propose_ring(list_part(*all, first, *count));
+        ring_proposal proposal = propose_ring(list_part(*all, first, *count), probed);
         *plan = proposal.plan;
         if (proposal.small_edge == 0 || splits == MAX_SIZE_LEVELS)
             break;
@@ -161,31 +167,52 @@ static bounds extent_of(box_list list)
     return extent;
 }
 
+/// Rods that lie another way than a level's would cross all of its cells, and get a ring to suit.
+static bool probe_by_finer_levels(sweeper *s, box_list all, const size_level *levels,
+                                  const size_level *own, const ring *r, pair_sink *sink)
+{
+    for (const size_level *finer = levels; finer < own; finer++) {
+        ring_plan plan = own->plan;
+        bool crosswise = finer->count > BRUTE_BETWEEN && widen_plan(&plan, &finer->plan);
+        if (crosswise && (!bin_boxes(&s->builder, &plan, list_part(all, own->first, own->count)) ||
+                          !sort_and_sweep(&s->builder, &plan, NULL, &s->crosswise)))
+            return false;
+        s->crosswise.extent = r->extent;
+        probe_ring(s, crosswise ? &s->crosswise : r, list_part(all, finer->first, finer->count),
+                   sink);
+    }
+    return true;
+}
+
+static ring *next_ring(heap *h, ladder *l)
+{
+    bool has_ring = l->used < l->rings.count || array_push(h, &l->rings, (ring){.piece_count = 0});
+    return has_ring ? &l->rings.items[l->used++] : NULL;
+}
+
 bool sweep_boxes(sweeper *s, box_list all, pair_sink *sink, ladder *kept)
 {
+    size_level levels[MAX_SIZE_LEVELS], *level = levels;
     if (kept != NULL)
         kept->used = 0;
-    for (uint32_t first = 0, count, levels = 1; first < all.count; first += count, levels++) {
+    for (uint32_t first = 0; first < all.count; first += level++->count) {
         uint32_t left = all.count - first;
         if (kept == NULL && left <= (first == 0 ? BRUTE_WITHIN : BRUTE_BETWEEN)) {
             test_every_box(s, list_part(all, 0, first), list_part(all, first, left), true, sink);
             break;
         }
         ring *r = first > 0 ? &s->coarser : NULL;
-        if (kept != NULL) {
-            if (kept->used == kept->rings.count &&
-                !array_push(s->builder.heap, &kept->rings, (ring){.piece_count = 0}))
-                return false;
-            r = &kept->rings.items[kept->used++];
-        }
-        ring_plan plan;
-        if (!bin_level(s, &all, first, levels == MAX_SIZE_LEVELS, &plan, &count) ||
-            !sort_and_sweep(&s->builder, &plan, sink, r))
+        if (kept != NULL && (r = next_ring(s->builder.heap, kept)) == NULL)
+            return false;
+        level->first = first;
+        bool is_last = level == &levels[MAX_SIZE_LEVELS - 1];
+        if (!bin_level(s, &all, first, is_last, r != NULL, &level->plan, &level->count) ||
+            !sort_and_sweep(&s->builder, &level->plan, sink, r))
             return false;
         if (r != NULL)
-            r->extent = extent_of(list_part(all, first, count));
-        if (sink != NULL && first > 0)
-            probe_ring(s, r, list_part(all, 0, first), sink);
+            r->extent = extent_of(list_part(all, first, level->count));
+        if (sink != NULL && r != NULL && !probe_by_finer_levels(s, all, levels, level, r, sink))
+            return false;
     }
     return true;
 }

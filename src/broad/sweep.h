@@ -17,9 +17,9 @@ typedef struct {
     ring_builder builder;
     const brute_kernels *brute;
     const probe_kernels *probe;
-    index_array ids, aside; ///< The list in order of level, once it needs reordering.
-    ring coarser;           ///< The level in hand, while the finer ones probe it.
-    ladder probed;          ///< One of two lists, while the other probes it.
+    index_array ids, aside;  ///< The list in order of level, once it needs reordering.
+    ring coarser, crosswise; ///< The level in hand, while the finer ones probe it.
+    ladder probed;           ///< One of two lists, while the other probes it.
 } sweeper;
 
 #define sweeper_init NAME(sweeper_init)

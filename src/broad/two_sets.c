@@ -11,7 +11,7 @@ static bool search_between(broad *b, const void *context, pair_sink *sink)
     const two_sets *sets = context;
     if (b->def.method != CAROM_BROAD_SWEEP) {
         sink->divide = sets->first_count;
-        return b->method->find(b, sets->both, sink);
+        return search_by_method(b, &sets->both, sink);
     }
     box_list first = list_part(sets->both, 0, sets->first_count);
     box_list second = list_part(sets->both, first.count, sets->both.count - first.count);

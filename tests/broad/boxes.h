@@ -18,6 +18,8 @@ typedef enum {
     OUTLIERS,
     ENDLESS,
     RODS,
+    SPANNING_RODS,
+    SPECKS,
     SLABS,
     EVERY_SCALE,
     SCENE_COUNT
@@ -60,6 +62,12 @@ static inline void shape_axis(scene kind, uint32_t variety, int axis, double sid
     case RODS:
         *centre *= 4;
         *half *= variety % DIM == (uint32_t)axis ? 200 : 0.02;
+        break;
+    case SPANNING_RODS:
+        *half *= variety % DIM == (uint32_t)axis ? (variety % 7 ? side : INFINITY) : 1e-3;
+        break;
+    case SPECKS:
+        *half *= variety < 100 ? 3 : 1e-4;
         break;
     case SLABS:
         *half *= variety < 30 && axis != 1 ? side / 2 : 1;

@@ -58,7 +58,7 @@ static void change_box(trial *t)
     if (action < 4)
         *box = random_box(&t->random, t->kind, t->size);
     for (int k = 0; k < DIM && action > 4; k++) {
-        float step = (float)random_below(&t->random, 5) / 4 - 0.5f;
+        float step = ((float)random_below(&t->random, 5) - 2) / (action % 2 ? 4 : 32);
         AXES(box->min)[k] += step;
         AXES(box->max)[k] += step;
     }
@@ -222,6 +222,25 @@ TEST(threads_keep_a_large_set_right)
     }
 }
 
+TEST(a_heap_that_grew_past_the_limit_unpaired_can_still_be_emptied)
+{
+    carom_broad_def def = carom_broad_def_default();
+    def.max_pairs = 1000;
+    box_set *set;
+    assert_ok(NAME(box_set_create)(&def, &set));
+    const carom_pair_changes *changes;
+    for (uint32_t k = 0, id; k < 100; k++) {
+        assert_ok(NAME(box_set_add)(set, (bounds){vec_splat(0), vec_splat(1)},
+                                    &(carom_filter){1, 0}, &id));
+        assert_ok(NAME(box_set_update)(set, &changes));
+    }
+    for (uint32_t id = 0; id < 100; id++)
+        assert_ok(NAME(box_set_remove)(set, id));
+    assert_ok(NAME(box_set_update)(set, &changes));
+    assert_int_equal(changes->pair_count + changes->ended_count, 0);
+    NAME(box_set_destroy)(set);
+}
+
 TEST(bad_changes_and_too_many_pairs_leave_the_set_as_it_was)
 {
     carom_broad_def def = carom_broad_def_default();
@@ -261,6 +280,7 @@ int main(void)
         cmocka_unit_test(pairs_changes_and_queries_match_brute_force),
         cmocka_unit_test(every_allocation_may_fail),
         cmocka_unit_test(threads_keep_a_large_set_right),
+        cmocka_unit_test(a_heap_that_grew_past_the_limit_unpaired_can_still_be_emptied),
         cmocka_unit_test(bad_changes_and_too_many_pairs_leave_the_set_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

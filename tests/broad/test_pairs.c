@@ -211,6 +211,9 @@ TEST(too_many_pairs_are_refused_without_being_stored)
         assert_true(NAME(broad_get_stats)(b)->bytes < def.max_pairs * sizeof *pairs / 4);
         assert_int_equal(NAME(broad_find_pairs)(b, boxes, COUNT, &pairs, &count),
                          CAROM_ERROR_TOO_MANY_PAIRS);
+        assert_int_equal(NAME(broad_find_pairs_between)(b, boxes, NULL, COUNT, boxes, NULL, COUNT,
+                                                        &pairs, &count),
+                         CAROM_ERROR_TOO_MANY_PAIRS);
         assert_int_equal(find(b, boxes, NULL, FEW).count, def.max_pairs);
         NAME(broad_destroy)(b);
     }

@@ -1,7 +1,8 @@
 /// A set of boxes that is kept from frame to frame, so that those at rest cost next to nothing.
 ///
-/// Add, move and remove boxes, then update. An update costs in proportion to the boxes that
-/// changed. Pairs and queries describe the set as it was at the last update that succeeded.
+/// Add, move and remove boxes, then update. On average, an update costs in proportion to the boxes
+/// that changed; now and then one also sorts resting boxes again. Pairs and queries describe the
+/// set as it was at the last update that succeeded.
 #ifndef CAROM2_BOX_SET_H
 #define CAROM2_BOX_SET_H
 
@@ -35,7 +36,8 @@ CAROM_API carom_status carom2_box_set_move_many(carom2_box_set *set, const uint3
 
 CAROM_API carom_status carom2_box_set_remove(carom2_box_set *set, uint32_t id);
 
-/// Brings the pairs and queries up to date. After a failure the changes are still pending.
+/// Brings the pairs and queries up to date. Towards `max_pairs`, a box that is moving counts as
+/// stretched along its way, by up to its own size. After a failure the changes are still pending.
 /// `*changes` belongs to the set, and is good until its next update, whether or not that succeeds.
 CAROM_API carom_status carom2_box_set_update(carom2_box_set *set,
                                              const carom_pair_changes **changes);
