@@ -58,10 +58,11 @@ static bool review_links(box_set *set, uint32_t id, size_t *pair_count)
     for (uint32_t end = set->graph.first_end.items[id]; end != CAROM_NO_INDEX;
          end = ends[end].next) {
         const kept_box *other = &set->boxes.items[ends[end].other];
-        if (other->changed && ends[end].other < id)
+        
+        bool was_pair = ends[end].place != CAROM_NO_INDEX, flips = is_pair_now(own, other) != was_pair;
+        if (!UNLIKELY(flips | own->refiled | other->refiled) || (other->changed && ends[end].other < id))
             continue;
-        bool was_pair = ends[end].place != CAROM_NO_INDEX;
-        if (is_pair_now(own, other) != was_pair) {
+        if (flips) {
             *pair_count = was_pair ? *pair_count - 1 : *pair_count + 1;
             if (!array_push(h, &set->flipped_links, end / 2))
                 return false;

@@ -132,8 +132,8 @@ ring_proposal propose_ring(box_list list, bool probed);
 
 #define widen_plan NAME(widen_plan)
 /// Widens the cells on any axis where the usual box of `probing` would cross very many.
-/// Returns whether there was one. What fitted the plan still does.
-bool widen_plan(ring_plan *plan, const ring_plan *probing);
+/// Returns one such axis, or -1. What fitted the plan still does.
+int widen_plan(ring_plan *plan, const ring_plan *probing);
 
 /// A plan with one cell, which takes any box.
 static inline ring_plan flat_plan(void)

@@ -207,17 +207,17 @@ ring_proposal propose_ring(box_list list, bool probed)
     return proposal;
 }
 
-bool widen_plan(ring_plan *plan, const ring_plan *probing)
+int widen_plan(ring_plan *plan, const ring_plan *probing)
 {
     ring_plan wider;
     set_cells(&wider, probing->usual_edge, 1, 1);
-    bool widened = false;
+    int widened = -1;
     FOR_EACH_AXIS (k) {
         float cells = probing->usual_edge[k] * plan->scale[k];
         if (plan->limit[k] > 0 && cells > (k == 0 ? MAX_SPAN : MAX_STRIPS)) {
             plan->scale[k] = wider.scale[k];
             plan->limit[k] = wider.limit[k];
-            widened = true;
+            widened = k;
         }
     }
     return widened;

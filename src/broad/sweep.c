@@ -167,19 +167,37 @@ static bounds extent_of(box_list list)
     return extent;
 }
 
-/// Rods that lie another way than a level's would cross all of its cells, and get a ring to suit.
-static bool probe_by_finer_levels(sweeper *s, box_list all, const size_level *levels,
-                                  const size_level *own, const ring *r, pair_sink *sink)
+/// Probes a ring that is built afresh, with cells wide enough for these probes.
+static bool probe_crosswise(sweeper *s, box_list sorted, const ring *r, box_list probes, pair_sink *sink)
 {
+    if (probes.count == 0)
+        return true;
+    ring_plan plan = r->plan, of_probes = propose_ring(probes, false).plan;
+    widen_plan(&plan, &of_probes);
+    if (!bin_boxes(&s->builder, &plan, sorted) || !sort_and_sweep(&s->builder, &plan, NULL, &s->crosswise))
+        return false;
+    s->crosswise.extent = r->extent;
+    probe_ring(s, &s->crosswise, probes, sink);
+    return true;
+}
+
+/// Rods that lie another way than a level's would cross all of its cells. They may lie two ways, so
+/// those that are long on one such axis are taken apart from the rest.
+static bool probe_by_finer_levels(sweeper *s, box_list all, const size_level *levels, const size_level *own, const ring *r, pair_sink *sink)
+{
+    box_list sorted = list_part(all, own->first, own->count);
     for (const size_level *finer = levels; finer < own; finer++) {
-        ring_plan plan = own->plan;
-        bool crosswise = finer->count > BRUTE_BETWEEN && widen_plan(&plan, &finer->plan);
-        if (crosswise && (!bin_boxes(&s->builder, &plan, list_part(all, own->first, own->count)) ||
-                          !sort_and_sweep(&s->builder, &plan, NULL, &s->crosswise)))
+        box_list probes = list_part(all, finer->first, finer->count);
+        ring_plan plan = r->plan;
+        int axis = widen_plan(&plan, &finer->plan);
+        if (axis < 0 || probes.count <= BRUTE_BETWEEN) {
+            probe_ring(s, r, probes, sink);
+            continue;
+        }
+        uint32_t short_ones = gather_small(s, probes, axis, finer->plan.usual_edge[axis] / MAX_STRIPS);
+        if (!probe_crosswise(s, sorted, r, list_part(probes, 0, short_ones), sink) ||
+            !probe_crosswise(s, sorted, r, list_part(probes, short_ones, probes.count - short_ones), sink))
             return false;
-        s->crosswise.extent = r->extent;
-        probe_ring(s, crosswise ? &s->crosswise : r, list_part(all, finer->first, finer->count),
-                   sink);
     }
     return true;
 }

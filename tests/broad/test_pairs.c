@@ -123,6 +123,17 @@ TEST(a_list_too_long_for_the_cache_gives_the_pairs_of_its_parts)
     free(boxes);
 }
 
+TEST(rods_that_lie_every_way_give_their_pairs)
+{
+    enum { COUNT = DIM == 2 ? 3000 : 12000 };
+    bounds *boxes = random_boxes(3, SPANNING_RODS, COUNT);
+    digest expected = brute_force(boxes, NULL, COUNT);
+    broad *b = create(carom_broad_def_default());
+    assert_same_pairs(find(b, boxes, NULL, COUNT), expected);
+    NAME(broad_destroy)(b);
+    free(boxes);
+}
+
 static digest brute_force_between(const bounds *boxes, const carom_filter *filters, size_t split,
                                   size_t count)
 {
@@ -265,6 +276,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_finds_exactly_the_overlapping_pairs),
         cmocka_unit_test(threads_find_the_same_pairs),
+ cmocka_unit_test(rods_that_lie_every_way_give_their_pairs),
         cmocka_unit_test(a_list_too_long_for_the_cache_gives_the_pairs_of_its_parts),
         cmocka_unit_test(two_sets_and_filters_give_only_their_pairs),
         cmocka_unit_test(a_bad_box_is_named),
