@@ -25,9 +25,10 @@ typedef struct {
     /// Each step is cut into this many equal parts. More make piles stiffer and falls smoother;
     /// one is enough to find every impact.
     uint32_t substeps;
-    /// How many impacts with moving bodies one body may have in a substep; any more are dropped.
-    /// At four times as many, counting those with static things too, it loses its velocity and
-    /// stops where it is. An impact before which the body has hardly moved counts as 16.
+    /// How many impacts one body may have in a substep. Those between two moving bodies that are
+    /// both past it are dropped. At four times as many, a body that hits something static loses its
+    /// velocity and stops where it is. An impact before which neither has really moved counts
+    /// as 16.
     uint32_t impact_budget;
     bool record_impacts; ///< Whether to list each step's impacts.
     carom_broad_method broad;
@@ -53,13 +54,14 @@ static inline carom_world_def carom_world_def_default(void)
 
 /// Describes the last step; `bodies` and `bytes` describe the present.
 typedef struct {
+    float duration; ///< That passed in the world: less than was asked for only if the step failed.
     double move_seconds;      ///< Planning and finishing each body's path, and removing bodies.
     double sort_seconds;      ///< Ordering boxes for the broad phase, and bodies in memory.
     double sweep_seconds;     ///< Finding candidate pairs.
     double resolve_seconds;   ///< Contacts, times of impact and the impacts themselves.
     uint64_t candidates;      ///< Pairs from the broad phase.
     uint64_t impacts;         ///< With bodies and surfaces.
-    uint64_t dropped_impacts; ///< Between moving bodies, because one had spent its budget.
+    uint64_t dropped_impacts; ///< Between moving bodies, because both had spent their budgets.
     uint64_t stopped_bodies;  ///< Lost their velocity: out of budget, or with no room to move.
     uint64_t contacts;        ///< Resting or overlapping pairs, summed over the substeps.
     size_t bodies;

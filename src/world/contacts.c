@@ -11,6 +11,9 @@ static const uint32_t no_body = UINT32_MAX;
 // than that in a substep. A shallower one that bears a load is the soft solver's.
 static const float gentle_push = 0.25f;
 
+// A loaded contact that closes this much faster than at rest has been struck, and bounces.
+static const float blow_in_resting_speeds = 4;
+
 static void add_contact(world *w, contact c)
 {
     contact_workspace *all = &w->contacts;
@@ -175,7 +178,7 @@ static void bear_load(member *m, const member *other, float force)
         m->heaviest_burden = max_float(m->heaviest_burden, 1 / other->inverse_mass);
 }
 
-/// Decides which contacts hold. A fast approach that bears no load yet is left to be an impact.
+/// Gives each contact a way to push and the force that it last bore, and each member its load.
 static void prepare_contacts(world *w)
 {
     member *members = w->contacts.members.items;
@@ -189,26 +192,45 @@ static void prepare_contacts(world *w)
         b->degree++;
 
         // A speck inside something large must get out at the large thing's pace.
-        float radius = member_body(w, c->a)->radius;
         float other_radius = c->b != 0 ? member_body(w, c->b)->radius : max_float(-c->gap, 0);
-        float limit = gentle_push * max_float(radius, other_radius);
+        float limit = gentle_push * max_float(member_body(w, c->a)->radius, other_radius);
         a->push_limit = max_float(a->push_limit, limit);
         b->push_limit = max_float(b->push_limit, limit);
-        if (!c->holds)
-            continue;
 
-        float force = last_force(w, c, &next_warm_start);
-        float closing = vec_dot(vec_subtract(b->velocity, a->velocity), c->normal);
-        float deep = gentle_push * (c->b != 0 ? min_float(radius, other_radius) : radius);
-        float slow = c->gap < -c->slack ? c->push_speed : resting_speed(w, 0);
-        c->holds = force > 0 || closing <= slow || c->gap < -2 * deep;
+        float force = c->holds ? last_force(w, c, &next_warm_start) : 0;
         c->impulse = force * w->clock.duration / MINI_STEPS;
         bear_load(a, b, force);
         bear_load(b, a, force);
+    }
+}
+
+/// Decides which contacts hold. An approach that neither a load nor gravity explains is left to be
+/// an impact, or to miss.
+static void choose_holds(world *w)
+{
+    const member *members = w->contacts.members.items;
+    for (size_t k = 0; k < w->contacts.list.count; k++) {
+        contact *c = &w->contacts.list.items[k];
+        if (!c->holds)
+            continue;
+        const member *a = &members[c->a], *b = &members[c->b];
+        float radius = member_body(w, c->a)->radius;
+        float deep =
+            gentle_push * (c->b != 0 ? min_float(radius, member_body(w, c->b)->radius) : radius);
+        float closing = vec_dot(vec_subtract(b->velocity, a->velocity), c->normal);
+        bool is_supported = c->b == 0 || a->load > 0 || b->load > 0;
+        if (c->gap < -2 * deep)
+            c->holds = true;
+        else if (c->impulse > 0)
+            c->holds = closing <= blow_in_resting_speeds * c->push_speed;
+        else if (c->gap < -c->slack)
+            c->holds = closing <= c->push_speed;
+        else
+            c->holds = (is_supported || c->gap <= c->slack) && closing <= resting_speed(w, 0);
 
         // Only a load needs a spring. Without one, a spring would turn an overlap into speed.
-        if (force == 0)
-            c->push_speed = 0;
+        if (!c->holds || c->impulse == 0)
+            c->push_speed = c->impulse = 0;
         else if (c->b != 0)
             c->slack += deep;
     }
@@ -270,18 +292,25 @@ static void solve_contacts(world *w)
                           array_reserve(&w->heap, &w->warm_starts, all->list.count)))
         return;
     prepare_contacts(w);
+    choose_holds(w);
     weigh_contacts(all, w->gravity);
     if (push_overlaps_apart(all))
         apply_pushes(w);
-    if (!allocated(w, solve_velocities(&w->heap, all, w->gravity, w->clock.duration)))
+
+    // The springs have sagged to suit the pace. Stiffening them for one short substep would throw
+    // the bodies apart, and the forces that it finds would not suit the next.
+    float duration = w->clock.duration, share = min_float(duration / w->pace, 1);
+    if (!allocated(w, solve_velocities(&w->heap, all, w->gravity, duration, share * share)))
         return;
     apply_velocities(w);
-    keep_warm_starts(w);
+    if (share > 0.5f)
+        keep_warm_starts(w);
 }
 
 void settle_contacts(world *w)
 {
     contact_workspace *all = &w->contacts;
+    w->pace = max_float(w->clock.duration, w->pace - w->clock.duration / 8);
     find_contacts(w);
     w->stats.contacts += all->found.count;
     if (w->failure == CAROM_OK && all->found.count > 0)

@@ -31,8 +31,8 @@ ALWAYS_INLINE bool is_impact(const world *w, uint32_t i, uint32_t j, approach me
         if (meeting.depth > overlap_in_grains * grain)
             least += resting_speed(w, radius);
         else if (inelastic)
-            least += resting_speed(
-                w, radius * max_float(restfulness(&tracks[i]), restfulness(&tracks[j])));
+            least += resting_speed(w, radius) *
+                     max_float(restfulness(&tracks[i]), restfulness(&tracks[j]));
     }
     return meeting.closing_speed > least;
 }

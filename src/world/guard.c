@@ -41,6 +41,32 @@ static bool crosses_level(const world *w, const body *b, vec from, vec to)
     return status != CAROM_OK || hit.found;
 }
 
+/// From a centre that is on or all but on a surface, finds a nudge that crosses none. On a corner
+/// the nearest one's normal may run along the other, so the way between them is tried, then a skew
+/// one.
+static bool nudge_with_care(const world *w, const body *b, const support *nearest, double push,
+                            vec *place)
+{
+    support second = {.distance = INFINITY};
+    for (size_t k = 0; k < w->nearby.obstacles.count; k++) {
+        support s = obstacle_support(w, w->nearby.obstacles.items[k], widen(*place));
+        if (s.distance <= push && s.key != nearest->key && support_is_nearer(&s, &second))
+            second = s;
+    }
+    dvec turns[3] = {[1] = second.normal};
+    FOR_EACH_AXIS (k)
+        DAXES(turns[2])[k] = 0.31 + 0.17 * k;
+    for (size_t k = 0; k < sizeof turns / sizeof *turns; k++) {
+        vec nudged =
+            narrow(dvec_add_scaled(widen(*place), dvec_add(nearest->normal, turns[k]), push));
+        if (!crosses_level(w, b, *place, nudged)) {
+            *place = nudged;
+            return true;
+        }
+    }
+    return false;
+}
+
 /// Wins back the gap that rounding has worn away. Real overlaps are for the contact solver.
 static surroundings restore_gap(world *w, uint32_t number, float grain)
 {
@@ -52,11 +78,11 @@ static surroundings restore_gap(world *w, uint32_t number, float grain)
         if (gap >= least_gap_in_grains * grain)
             break;
         double push = gap_in_grains * grain - max_double(gap, 0);
-        vec nudged = narrow(dvec_add_scaled(widen(l->origin), seen.nearest.normal, push));
-        if (seen.surface_distance <= push + grain && crosses_level(w, b, l->origin, nudged))
+        if (seen.surface_distance > push + grain)
+            l->origin = narrow(dvec_add_scaled(widen(l->origin), seen.nearest.normal, push));
+        else if (!nudge_with_care(w, b, &seen.nearest, push, &l->origin))
             break;
-        l->origin = nudged;
-        seen = look_around(w, nudged);
+        seen = look_around(w, l->origin);
     }
     return seen;
 }
@@ -75,12 +101,13 @@ static void schedule_hit(world *w, uint32_t number, obstacle_hit hit)
              hit.obstacle.index);
 }
 
-static void note_if_leaning(world *w, uint32_t number, double distance, float grain)
+static void note_if_leaning(world *w, uint32_t number, const support *nearest, float grain)
 {
     const body *b = &w->moving.bodies.items[number];
-    double gap = distance - b->radius;
-    bool leans = b->restitution < 1 ? gap < contact_margin(w, b) + 2 * gap_in_grains * grain
-                                    : gap < -overlap_in_grains * grain;
+    double gap = nearest->distance - b->radius;
+    bool leans = min_float(b->restitution, nearest->restitution) < 1
+                     ? gap < contact_margin(w, b) + 2 * gap_in_grains * grain
+                     : gap < -overlap_in_grains * grain;
     if (leans && w->queue.begun == 0 && !w->moving.tracks.items[number].settled)
         allocated(w, array_push(&w->heap, &w->nearby.leaning, number));
 }
@@ -101,7 +128,7 @@ void watch_for_obstacles(world *w, uint32_t number, leg_span span)
             return;
         if (t->clearance <= l->reach) {
             surroundings seen = restore_gap(w, number, span.grain);
-            note_if_leaning(w, number, seen.nearest.distance, span.grain);
+            note_if_leaning(w, number, &seen.nearest, span.grain);
             t->sweep_radius = sweep_radius(b->radius, span.grain, seen.nearest.distance);
             if (seen.surface_distance <= span.grain && span.speed > 0)
                 stop_body(w, number); // Rounding any move could carry it across.
@@ -135,7 +162,8 @@ void shift_body(world *w, uint32_t number, vec move)
     slide_planes planes = {.count = 0};
     for (int k = 0; k < MAX_SLIDES && vec_magnitude(move) > 0; k++) {
         float length = (float)dvec_length(widen(move));
-        float grain = grain_at(l->origin, radius + length), reach = radius + length + 16 * grain;
+        float grain = grain_at(l->origin, radius + length),
+              reach = radius + length + reach_in_grains * grain;
         if (is_clear(&w->moving.tracks.items[number], l->origin, reach)) {
             l->origin = vec_add(l->origin, move);
             return;

@@ -23,28 +23,36 @@ static void report(world *w, impact i)
         allocated(w, array_push(&w->heap, &w->impacts, i));
 }
 
-/// Ends a body's leg at an impact, and charges its budget. Returns about how far it flew.
-ALWAYS_INLINE float arrive(world *w, uint32_t number, dvec place)
+/// Ends a body's leg at an impact. Returns whether it has hardly moved since its last.
+ALWAYS_INLINE bool arrive(world *w, uint32_t number, dvec place)
 {
-    track *t = &w->moving.tracks.items[number];
     leg *l = &w->moving.legs.items[number];
+    track *t = &w->moving.tracks.items[number];
     vec origin = narrow(place);
-    float moved = t->flown ? INFINITY : vec_magnitude(vec_subtract(origin, l->origin));
-    bool stalled = moved * STALL_COST <= w->moving.bodies.items[number].radius;
-    t->spent += stalled ? STALL_COST : 1;
+    float moved = vec_magnitude(vec_subtract(origin, l->origin));
+    bool stalled = !t->flown & (moved * STALL_COST <= w->moving.bodies.items[number].radius);
     t->flown = false;
     l->origin = origin;
     l->start = w->clock.now;
-    return moved;
+    return stalled;
+}
+
+/// A body that has spent its budget still meets those that have not, and they alone pay.
+ALWAYS_INLINE void charge_for_pair(const world *w, track *t, bool stalled)
+{
+    if (t->spent < w->def.impact_budget)
+        t->spent += stalled ? STALL_COST : 1;
+    t->stalls = 0;
 }
 
 static void bounce_bodies(world *w, uint32_t i, uint32_t j)
 {
     leg *la = &w->moving.legs.items[i], *lb = &w->moving.legs.items[j];
     const body *a = &w->moving.bodies.items[i], *b = &w->moving.bodies.items[j];
-    arrive(w, i, leg_position(la, w->clock.now));
-    arrive(w, j, leg_position(lb, w->clock.now));
-    w->moving.tracks.items[i].stalls = w->moving.tracks.items[j].stalls = 0;
+    bool a_stalled = arrive(w, i, leg_position(la, w->clock.now));
+    bool b_stalled = arrive(w, j, leg_position(lb, w->clock.now));
+    charge_for_pair(w, &w->moving.tracks.items[i], a_stalled & b_stalled);
+    charge_for_pair(w, &w->moving.tracks.items[j], a_stalled & b_stalled);
 
     // The normal comes from the rounded positions, so that the new legs certainly part. That can
     // turn a graze into a miss.
@@ -80,12 +88,15 @@ static void bounce_off_obstacle(world *w, uint32_t number, obstacle o)
     double delay = obstacle_delay(w, o, l, t->sweep_radius);
     dvec place = dvec_add_scaled(widen(l->origin), velocity, delay);
     support s = obstacle_support(w, o, place);
-    bool stalled = arrive(w, number, place) <= overlap_in_grains * grain;
-    t->stalls = stalled ? (uint8_t)min_size(t->stalls + 1u, ELASTIC_STALLS) : 0;
+    double closing = -dvec_dot(velocity, s.normal), closed = t->flown ? INFINITY : closing * delay;
+    t->spent += arrive(w, number, place) ? STALL_COST : 1;
+    t->stalls =
+        closed <= overlap_in_grains * grain ? (uint8_t)min_size(t->stalls + 1u, ELASTIC_STALLS) : 0;
 
-    double closing = -dvec_dot(velocity, s.normal);
+    // Rattling between close walls ends in a slide before it can cost the body all of its speed.
+    bool rattles = t->spent > w->def.impact_budget && closed * STALL_COST <= b->radius;
     float restitution = min_float(b->restitution, s.restitution);
-    if (restitution < 1 && closing < resting_speed(w, t->settled ? b->radius : 0))
+    if (rattles || (restitution < 1 && closing < resting_speed(w, t->settled ? b->radius : 0)))
         restitution = 0;
     // However dead the bounce, the rounded velocity must lead away.
     double parting = max_double(restitution * closing, 0x1p-21 * vec_magnitude(l->velocity));
@@ -117,7 +128,7 @@ static void continue_on_new_leg(world *w, uint32_t number)
 static void resolve_pair(world *w, event e, event *last_dropped)
 {
     const track *tracks = w->moving.tracks.items;
-    if (tracks[e.body].spent < w->def.impact_budget &&
+    if (tracks[e.body].spent < w->def.impact_budget ||
         tracks[e.other].spent < w->def.impact_budget) {
         bounce_bodies(w, e.body, e.other);
         return;

@@ -107,6 +107,7 @@ void plan_legs(world *w)
     if (!allocated(w, array_reserve(&w->heap, &w->boxes, (size_t)count + 1) &&
                           queue_reset(&w->heap, &w->queue, duration, count)))
         return;
+    w->clock.has_fallen = true;
     plan_terms terms = {vec_scale(w->gravity, duration), duration, resting_closure,
                         least_contact_margin(w)};
     for (; count - first >= MAX_LANES; first += MAX_LANES)
@@ -149,5 +150,11 @@ bool finish_legs(world *w, float time)
         l->start = 0;
         any_departed |= has_departed(w, l);
     }
+    // A substep that ends early gives back the gravity of the time that did not pass.
+    for (uint32_t number = 0;
+         time < w->clock.duration && w->clock.has_fallen && number < set_count(&w->moving);
+         number++)
+        legs[number].velocity =
+            vec_add_scaled(legs[number].velocity, w->gravity, time - w->clock.duration);
     return !any_departed;
 }

@@ -10,7 +10,7 @@
 // A reach exceeds the body's radius and contact margin by these parts of its distance from the
 // origin, and of a whole substep's flight. They cover the gap kept from walls, and float's
 // rounding.
-static const float reach_in_grains = 16, reach_in_flights = 0x1p-19f;
+static const float reach_in_grains = 32, reach_in_flights = 0x1p-19f;
 
 // Smaller speeds vanish when squared, so this is added to every speed that is worked out in float.
 static const float underflowing_speed = 1e-18f;

@@ -87,7 +87,7 @@ ALWAYS_INLINE void kick(member *members, const constraint *k, float impulse)
 }
 
 /// One pass. A soft one lets overlaps push; a rigid one then takes out the speed that they added.
-ALWAYS_INLINE void relax(contact_workspace *c, float rate, bool soft)
+ALWAYS_INLINE void relax(contact_workspace *c, float rate, float spring, bool soft)
 {
     const float stiffness = frequency * (2 * damping_ratio + frequency);
     const float softening = stiffness / (1 + stiffness);
@@ -99,7 +99,7 @@ ALWAYS_INLINE void relax(contact_workspace *c, float rate, bool soft)
         float gap = k->gap + vec_dot(vec_subtract(a->shift, b->shift), k->normal);
         float parting = vec_dot(vec_subtract(a->velocity, b->velocity), k->normal);
         float allowed =
-            max_float(gap * rate, soft ? max_float(gap * push_rate, -k->push_speed) : 0);
+            max_float(gap * rate, soft ? spring * max_float(gap * push_rate, -k->push_speed) : 0);
         float scale = soft && k->b != 0 && gap <= 0 ? softening : 1;
         float impulse = max_float(scale * (k->impulse - k->mass * (parting + allowed)), 0);
         kick(members, k, impulse - k->impulse);
@@ -109,7 +109,7 @@ ALWAYS_INLINE void relax(contact_workspace *c, float rate, bool soft)
     }
 }
 
-bool solve_velocities(heap *h, contact_workspace *c, vec gravity, float duration)
+bool solve_velocities(heap *h, contact_workspace *c, vec gravity, float duration, float spring)
 {
     c->constraints.count = 0;
     if (!array_reserve(h, &c->constraints, c->list.count))
@@ -129,10 +129,10 @@ bool solve_velocities(heap *h, contact_workspace *c, vec gravity, float duration
             m->velocity = vec_add_scaled(m->velocity, gravity, part * m->gravity_share);
         for (size_t k = 0; k < c->constraints.count; k++)
             kick(c->members.items, &c->constraints.items[k], c->constraints.items[k].impulse);
-        relax(c, 1 / part, true);
+        relax(c, 1 / part, spring, true);
         for (member *m = first; m < end; m++)
             m->shift = vec_add_scaled(m->shift, m->velocity, part);
-        relax(c, 1 / part, false);
+        relax(c, 1 / part, 0, false);
     }
     for (size_t k = 0; k < c->constraints.count; k++)
         c->list.items[c->constraints.items[k].source].impulse = c->constraints.items[k].impulse;

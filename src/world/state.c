@@ -11,6 +11,7 @@ static bool copy_state(const world *from, world *to)
         return false;
     to->gravity = from->gravity;
     to->bounds = from->bounds;
+    to->pace = from->pace;
     to->free_slot = from->free_slot;
     to->last_serial = from->last_serial;
     for (size_t k = 0; k < from->warm_starts.count; k++)
@@ -86,6 +87,7 @@ uint64_t NAME(world_hash)(const world *w)
     mix_vec(&hash, w->gravity);
     mix_vec(&hash, w->bounds.min);
     mix_vec(&hash, w->bounds.max);
+    mix(&hash, float_bits(w->pace));
     mix(&hash, w->free_slot);
     mix(&hash, w->last_serial);
     for (size_t k = 0; k < w->slots.count; k++)

@@ -58,7 +58,9 @@ static bool substep(world *w, double *mark)
     run(w, resolve_impacts_in_time_order, mark, &stats->resolve_seconds);
 
     // All that comes before `now` has been resolved, so that is a safe place for a failure to stop.
-    bool all_inside = finish_legs(w, w->failure == CAROM_OK ? w->clock.duration : w->clock.now);
+    float end = w->failure == CAROM_OK ? w->clock.duration : w->clock.now;
+    bool all_inside = finish_legs(w, end);
+    stats->duration = w->clock.elapsed + end;
     clock_lap(mark, &stats->move_seconds);
     return all_inside;
 }
@@ -86,11 +88,14 @@ carom_status NAME(world_step)(world *w, float duration)
     double mark = clock_seconds();
     bool all_inside = false;
     for (uint32_t k = 0; k < w->def.substeps && part > 0 && w->failure == CAROM_OK; k++) {
-        w->clock = (substep_clock){part, (float)k * part, 0, fall_speed};
+        w->clock =
+            (substep_clock){.duration = part, .elapsed = (float)k * part, .fall_speed = fall_speed};
         all_inside = substep(w, &mark);
     }
     if (!all_inside)
         run(w, remove_departed_bodies, &mark, &w->stats.move_seconds);
+    if (w->failure == CAROM_OK)
+        w->stats.duration = duration;
     count_holdings(w);
     return w->failure;
 }

@@ -24,6 +24,7 @@ typedef struct {
     float elapsed;    ///< In the step's earlier substeps.
     float now;        ///< Every event before this has been resolved.
     float fall_speed; ///< What gravity adds to a speed in the substep.
+    bool has_fallen;  ///< It has been added.
 } substep_clock;
 
 struct NAME(world) {
@@ -40,6 +41,7 @@ struct NAME(world) {
     uint32_t last_serial;
     body_set moving, fixed;
     warm_start_array warm_starts;
+    float pace; ///< The length of recent substeps. It rises at once, and falls slowly.
 
     // Reports.
     ARRAY(NAME(impact)) impacts;

@@ -152,6 +152,83 @@ TEST(a_fence_of_static_bodies_holds_a_pressing_crowd)
     NAME(level_destroy)(r.level);
 }
 
+TEST(a_pile_stays_at_rest_whatever_the_lengths_of_the_steps)
+{
+    room r = box_room(0, 0, 8, 30, 1);
+    crowd *c = crowd_create(NULL, r.level);
+    assert_ok(NAME(world_set_gravity)(c->world, xy(0, -10)));
+    rng random = {8};
+    for (int i = 0; i < 60; i++)
+        crowd_scatter(c, &r, &random, dull_ball(xy(0, 0), 1));
+    crowd_step(c, 1200, frame);
+    for (int step = 0; step < 500; step++) {
+        float odd =
+            step < 20 ? powf(0.2f, (float)step / 2) * frame : random_between(&random, 2e-4, 0.02);
+        crowd_step(c, 1, step >= 300 ? frame / 8 : step % 2 ? odd : frame);
+        assert_near(crowd_top_speed(c), 0, 0.1);
+    }
+    crowd_destroy(c);
+    NAME(level_destroy)(r.level);
+}
+
+TEST(a_resting_ball_that_is_struck_bounces)
+{
+    room r = box_room(-5, 0, 5, 9, 5);
+    crowd *c = crowd_create(NULL, r.level);
+    assert_ok(NAME(world_set_gravity)(c->world, xy(0, -12)));
+    crowd_add(c, dull_ball(xy(0, 0.5), 1));
+    crowd_step(c, 10, frame);
+    assert_ok(NAME(world_set_velocity)(c->world, c->ids[0], xy(0, -19.8)));
+    crowd_step(c, 1, frame);
+    assert_vec_near(c->defs[0].velocity, xy(0, 4), 1e-4);
+    crowd_destroy(c);
+    NAME(level_destroy)(r.level);
+}
+
+TEST(falling_bodies_meet_and_miss_as_they_would_without_gravity)
+{
+    for (int head_on = 0; head_on < 2; head_on++) {
+        crowd *c = crowd_create(NULL, NULL);
+        assert_ok(NAME(world_set_gravity)(c->world, xy(0, -10)));
+        body_def defs[] = {ball(xy(-0.021, head_on ? 0 : 0.005), xy(0.3, 0), 0.002f),
+                           ball(xy(0, 0), xy(0, 0), 0.002f)};
+        for (int k = 0; k < 2; k++) {
+            defs[k].restitution = 0.9f;
+            crowd_add(c, defs[k]);
+        }
+        crowd_step(c, 10, frame);
+        assert_near(c->defs[1].velocity.x, head_on ? 0.285 : 0, head_on ? 1e-5 : 0);
+        crowd_destroy(c);
+    }
+}
+
+TEST(a_bouncy_ball_rests_on_a_dull_static_one)
+{
+    crowd *c = crowd_create(NULL, NULL);
+    assert_ok(NAME(world_set_gravity)(c->world, xy(0, -10)));
+    body_def rock = dull_ball(xy(0, 0), 1);
+    rock.kind = CAROM_BODY_STATIC;
+    crowd_add(c, rock);
+    crowd_add(c, ball(xy(0, 2), xy(0, 0), 0.5f));
+    crowd_step(c, 200, frame);
+    assert_vec_near(c->defs[1].position, xy(0, 1), 1e-4);
+    assert_int_equal(NAME(world_get_stats)(c->world)->impacts, 0);
+    crowd_destroy(c);
+}
+
+TEST(a_body_placed_exactly_on_a_corner_gets_clear)
+{
+    room r = box_room(0, 0, 10, 10, 5);
+    for (int corner = 0; corner < 4; corner++) {
+        crowd *c = crowd_create(NULL, r.level);
+        crowd_add(c, ball(r.corners[corner], xy(0, 0), 0.5f));
+        crowd_step(c, 30, frame);
+        assert_near(crowd_wall_gap(c, &r), 0, 1e-3);
+        crowd_destroy(c);
+    }
+    NAME(level_destroy)(r.level);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +240,11 @@ int main(void)
         cmocka_unit_test(a_body_inside_something_static_leaves_on_its_own_side),
         cmocka_unit_test(a_crowd_crushed_into_a_wedge_stays_inside),
         cmocka_unit_test(a_fence_of_static_bodies_holds_a_pressing_crowd),
+        cmocka_unit_test(a_pile_stays_at_rest_whatever_the_lengths_of_the_steps),
+        cmocka_unit_test(a_resting_ball_that_is_struck_bounces),
+        cmocka_unit_test(falling_bodies_meet_and_miss_as_they_would_without_gravity),
+        cmocka_unit_test(a_bouncy_ball_rests_on_a_dull_static_one),
+        cmocka_unit_test(a_body_placed_exactly_on_a_corner_gets_clear),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

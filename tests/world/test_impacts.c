@@ -205,6 +205,39 @@ TEST(a_ball_that_exactly_fits_a_channel_slides_along_it)
     NAME(level_destroy)(r.level);
 }
 
+TEST(a_bouncy_ball_keeps_going_along_a_corridor_that_it_all_but_fills)
+{
+    const double widths[] = {1, 1.00001, 1.001};
+    for (size_t k = 0; k < COUNT_OF(widths); k++) {
+        room r = box_room(0, 0, 1000, widths[k], 5);
+        crowd *c = crowd_create(NULL, r.level);
+        assert_ok(NAME(world_set_gravity)(c->world, xy(0, -10)));
+        crowd_add(c, ball(xy(1, widths[k] / 2), xy(10, 0.1), 0.5f));
+        crowd_step(c, 60, 1.0f / 60);
+        assert_vec_near(c->defs[0].position, xy(11, 0.5), 2e-3);
+        crowd_destroy(c);
+        NAME(level_destroy)(r.level);
+    }
+}
+
+TEST(a_giant_turns_back_more_small_bodies_than_its_own_budget)
+{
+    carom_world_def def = carom_world_def_default();
+    def.impact_budget = 100;
+    crowd *c = crowd_create(&def, NULL);
+    body_def giant = ball(xy(0, 0), xy(0, 0), 100);
+    giant.mass = 1e9f;
+    crowd_add(c, giant);
+    for (int k = 0; k < 1000; k++) {
+        vec way = xy(cos(k * 0.00628), sin(k * 0.00628));
+        crowd_add(c, ball(vec_scale(way, 101), vec_scale(way, -2), 0.1f));
+    }
+    crowd_step(c, 1, 1);
+    impacts_of(c, 1000);
+    assert_near(crowd_deepest_overlap(c), 0, 0);
+    crowd_destroy(c);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +251,8 @@ int main(void)
         cmocka_unit_test(gravity_acts_before_each_substep_moves),
         cmocka_unit_test(past_its_budget_a_body_drops_impacts_with_bodies_but_never_with_walls),
         cmocka_unit_test(a_ball_that_exactly_fits_a_channel_slides_along_it),
+        cmocka_unit_test(a_bouncy_ball_keeps_going_along_a_corridor_that_it_all_but_fills),
+        cmocka_unit_test(a_giant_turns_back_more_small_bodies_than_its_own_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,10 +105,14 @@ TEST(too_many_pairs_end_the_step_with_the_bodies_where_they_were)
     crowd *c = crowd_create(&def, NULL);
     for (int i = 0; i < 6; i++)
         crowd_add(c, ball(xy(1, 1), xy(i, 0), 1));
+    assert_ok(NAME(world_set_gravity)(c->world, xy(0, -8)));
     assert_int_equal(NAME(world_step)(c->world, 1), CAROM_ERROR_TOO_MANY_PAIRS);
+    assert_near(NAME(world_get_stats)(c->world)->duration, 0, 0);
     crowd_step(c, 0, 0);
-    for (int i = 0; i < 6; i++)
+    for (int i = 0; i < 6; i++) {
         assert_vec_near(c->defs[i].position, xy(1, 1), 0);
+        assert_vec_near(c->defs[i].velocity, xy(i, 0), 0);
+    }
     assert_ok(NAME(world_remove_body)(c->world, c->ids[--c->count]));
     crowd_step(c, 1, 1);
     assert_true(c->defs[4].position.x > 4);

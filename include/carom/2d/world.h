@@ -17,8 +17,8 @@ typedef struct {
     carom2_vec position;
     carom2_vec velocity; ///< Zero for a static body.
     float radius;        ///< 0 or more.
-    float mass;
-    float restitution; ///< From 0 (no bounce) to 1. Of two bodies, the lower counts.
+    float mass;          ///< Piles rest at ratios of up to 1:100.
+    float restitution;   ///< From 0 (no bounce) to 1. Of two bodies, the lower counts.
     carom_filter filter;
     uint64_t user_data;
 } carom2_body_def;
@@ -63,8 +63,9 @@ CAROM_API void carom2_world_destroy(carom2_world *world);
 CAROM_API carom_status carom2_world_set_gravity(carom2_world *world, carom2_vec gravity);
 
 /// After each step, dynamic bodies whose centres are outside `bounds` are removed and listed as
-/// departures. Sides may be infinite, and null means no bounds. A body whose position or velocity
-/// passes `CAROM_MAX_MAGNITUDE` always departs.
+/// departures. Sides may be infinite, and null means no bounds. A body that ends a step with its
+/// position or velocity past `CAROM_MAX_MAGNITUDE` always departs; one that reaches four times that
+/// speed within a step is stopped.
 CAROM_API carom_status carom2_world_set_bounds(carom2_world *world, const carom2_bounds *bounds);
 
 /// Adds a body. If it overlaps others or the level, the next steps push it gently clear.
@@ -113,7 +114,8 @@ CAROM_API carom_status carom2_world_set_velocities(carom2_world *world, const ca
 
 /// Moves the world on by `duration`, resolving impacts in the order in which they happen.
 /// If memory or the pair limit runs out midway, the step ends early and returns the cause: every
-/// body is left where it was at that moment, and the world can be stepped again.
+/// body is left where it was at that moment, which the statistics give, and the world can be
+/// stepped again.
 CAROM_API carom_status carom2_world_step(carom2_world *world, float duration);
 
 /// The last step's impacts, in time order. They belong to the world until its next step.

@@ -18,8 +18,8 @@ typedef struct {
     carom3_vec position;
     carom3_vec velocity; ///< Zero for a static body.
     float radius;        ///< 0 or more.
-    float mass;
-    float restitution; ///< From 0 (no bounce) to 1. Of two bodies, the lower counts.
+    float mass;          ///< Piles rest at ratios of up to 1:100.
+    float restitution;   ///< From 0 (no bounce) to 1. Of two bodies, the lower counts.
     carom_filter filter;
     uint64_t user_data;
 } carom3_body_def;
@@ -65,8 +65,9 @@ CAROM_API void carom3_world_destroy(carom3_world *world);
 CAROM_API carom_status carom3_world_set_gravity(carom3_world *world, carom3_vec gravity);
 
 /// After each step, dynamic bodies whose centres are outside `bounds` are removed and listed as
-/// departures. Sides may be infinite, and null means no bounds. A body whose position or velocity
-/// passes `CAROM_MAX_MAGNITUDE` always departs.
+/// departures. Sides may be infinite, and null means no bounds. A body that ends a step with its
+/// position or velocity past `CAROM_MAX_MAGNITUDE` always departs; one that reaches four times that
+/// speed within a step is stopped.
 CAROM_API carom_status carom3_world_set_bounds(carom3_world *world, const carom3_bounds *bounds);
 
 /// Adds a body. If it overlaps others or the level, the next steps push it gently clear.
@@ -115,7 +116,8 @@ CAROM_API carom_status carom3_world_set_velocities(carom3_world *world, const ca
 
 /// Moves the world on by `duration`, resolving impacts in the order in which they happen.
 /// If memory or the pair limit runs out midway, the step ends early and returns the cause: every
-/// body is left where it was at that moment, and the world can be stepped again.
+/// body is left where it was at that moment, which the statistics give, and the world can be
+/// stepped again.
 CAROM_API carom_status carom3_world_step(carom3_world *world, float duration);
 
 /// The last step's impacts, in time order. They belong to the world until its next step.
