@@ -22,7 +22,7 @@ double world_width(Layout layout, size_t dimensions, size_t box_count)
     case Layout::mixed: // The mean volume within which two boxes of random sizes overlap.
         return std::pow(count / 2 * (dimensions == 2 ? 1.866e5 : 1.593e8), root);
     case Layout::floor:
-        return dimensions == 2 ? count : std::sqrt(2 * count);
+        return std::sqrt(2 * count);
     case Layout::line_x:
     case Layout::line_y:
         return count;

@@ -91,7 +91,7 @@ ALWAYS_INLINE size_t stage_lanes(stage *s, size_t count, uint32_t bits, int_lane
 
 /// Stages the piece in each box's strip number (y, z), cut in two where it runs out of its chunk.
 ALWAYS_INLINE size_t cut_strip(const ring_plan *plan, const cell_lanes *c, uint32_t y, uint32_t z,
-                               uint32_t bits, stage *s, size_t count)
+                               uint32_t bits, bool all_lanes, stage *s, size_t count)
 {
     int_lanes turn = ints_add(c->turn, ints_splat(y * strip_turns[1] + z * strip_turns[2]));
     int_lanes place = ints_add(c->low[0], ints_shift_right(turn, 32 - plan->ring_bits));
@@ -108,7 +108,14 @@ ALWAYS_INLINE size_t cut_strip(const ring_plan *plan, const cell_lanes *c, uint3
 
     int_lanes key = ints_or(ints_shift_left(bucket, KEY_BUCKET_SHIFT),
                             ints_shift_left(ints_min(c->extra[0], room), KEY_SPAN_SHIFT));
-    count = stage_lanes(s, count, bits, ints_or(key, tail), ints_and(chunk, chunks), c->ids);
+    if (all_lanes) {
+        ints_store(s->key + count, ints_or(key, tail));
+        ints_store(s->chunk + count, ints_and(chunk, chunks));
+        ints_store(s->id + count, c->ids);
+        count += LANES;
+    } else {
+        count = stage_lanes(s, count, bits, ints_or(key, tail), ints_and(chunk, chunks), c->ids);
+    }
     bits &= mask_bits(ints_less(room, c->extra[0]));
     if (UNLIKELY(bits != 0)) {
         int_lanes one = ints_splat(1), rest = ints_subtract(c->extra[0], ints_add(room, one));
@@ -130,19 +137,22 @@ ALWAYS_INLINE uint32_t find_cells(const ring_plan *plan, box_list list, uint32_t
                                   cell_lanes *c)
 {
     box_lanes boxes = load_boxes(list, place, &c->ids);
-    c->turn = c->low[2] = c->extra[2] = ints_splat(0);
-    lane_mask fits = ints_equal(c->turn, c->turn);
+    int_lanes zero = ints_splat(0), excess = c->turn = c->low[2] = c->extra[2] = zero;
+    lane_mask valid = boxes_overlap(&boxes, &boxes); // False only for NaN or inverted bounds.
     FOR_EACH_AXIS (k) {
         c->low[k] = cells_on_axis(plan, k, boxes.side[k]);
         c->extra[k] = ints_subtract(cells_on_axis(plan, k, boxes.side[DIM + k]), c->low[k]);
-        fits =
-            mask_and(fits, ints_less(c->extra[k], ints_splat(k == 0 ? MAX_SPAN + 1 : MAX_STRIPS)));
-        fits = mask_and(fits, ints_less(c->low[k], ints_splat(FARTHEST_CELL)));
-        fits = mask_and(fits, ints_less(ints_splat((uint32_t)-FARTHEST_CELL), c->low[k]));
+
+        // The limits are powers of two, so whatever is past one has a bit set above it.
+        int_lanes too_wide =
+            ints_and(c->extra[k], ints_splat(~(uint32_t)(k == 0 ? MAX_SPAN : MAX_STRIPS - 1)));
+        int_lanes too_far = ints_and(ints_add(c->low[k], ints_splat(FARTHEST_CELL / 2)),
+                                     ints_splat(~(uint32_t)(FARTHEST_CELL - 1)));
+        excess = ints_or(excess, ints_or(too_wide, too_far));
         if (k > 0)
             c->turn = ints_add(c->turn, ints_multiply(c->low[k], ints_splat(strip_turns[k])));
     }
-    return mask_bits(fits);
+    return mask_bits(mask_and(valid, ints_equal(excess, zero)));
 }
 
 static void note_misfits(binner *b, uint32_t first, uint32_t bits)
@@ -157,30 +167,68 @@ ALWAYS_INLINE uint32_t reaching(const cell_lanes *c, int axis, uint32_t strip)
     return mask_bits(ints_less(ints_splat(strip - 1), c->extra[axis]));
 }
 
+ALWAYS_INLINE size_t bin_if_full(const ring_plan *plan, const stage *s, size_t count, binner *b)
+{
+    if (!UNLIKELY(count >= STAGE_SIZE))
+        return count;
+    bin_stage(plan, s, count, b);
+    return 0;
+}
+
+/// Cuts each box's piece in its first strip, and lists in `wide` those that reach further strips.
+ALWAYS_INLINE size_t cut_first_strips(const ring_plan *plan, box_list list, uint32_t base, stage *s,
+                                      size_t count, box_list *wide, uint32_t *wide_ids, binner *b)
+{
+    uint32_t wide_count = 0;
+    for (uint32_t place = 0; place < list.count; place += LANES) {
+        cell_lanes c;
+        uint32_t real = lanes_first(list.count - place),
+                 bits = find_cells(plan, list, place, &c) & real;
+        if (UNLIKELY(bits != lanes_first(LANES))) {
+            note_misfits(b, base + place, real & ~bits);
+            count = cut_strip(plan, &c, 0, 0, bits, false, s, count);
+        } else {
+            count = cut_strip(plan, &c, 0, 0, lanes_first(LANES), true, s, count);
+        }
+        bits &= mask_bits(ints_less(ints_splat(0), ints_or(c.extra[1], c.extra[2])));
+        ints_compress(wide_ids + wide_count, bits, c.ids);
+        wide_count += lanes_counted(bits);
+        count = bin_if_full(plan, s, count, b);
+    }
+    *wide = (box_list){list.boxes, wide_ids, 0, wide_count};
+    return count;
+}
+
+ALWAYS_INLINE size_t cut_further_strips(const ring_plan *plan, box_list wide, stage *s,
+                                        size_t count, binner *b)
+{
+    for (uint32_t place = 0; place < wide.count; place += LANES) {
+        cell_lanes c;
+        find_cells(plan, wide, place, &c);
+        for (uint32_t z = 0, in_z = lanes_first(wide.count - place); in_z != 0;
+             in_z &= reaching(&c, 2, ++z))
+            for (uint32_t y = z == 0, in_y = in_z & reaching(&c, 1, y); in_y != 0;
+                 in_y &= reaching(&c, 1, ++y))
+                count = bin_if_full(plan, s, cut_strip(plan, &c, y, z, in_y, false, s, count), b);
+    }
+    return count;
+}
+
+// Few boxes cross into a second strip. Gathering those first keeps the lanes full for them too.
 static void cut_and_bin(const ring_plan *given, box_list list, uint32_t base, binner *b)
 {
-    // Most vectors have a box in a second strip, so testing for one would only mislead the branch.
-    enum { SURE_Y = LANES > 1 ? 2 : 1, SURE_Z = DIM > 2 ? SURE_Y : 1 };
+    enum { BLOCK = 512 };
     const ring_plan plan = *given;
     stage s;
     size_t count = 0;
-    for (uint32_t place = 0; place < list.count && !b->overflowed; place += LANES) {
-        cell_lanes c;
-        uint32_t real = lanes_first(list.count - place),
-                 bits = find_cells(&plan, list, place, &c) & real;
-        if (UNLIKELY(bits != real))
-            note_misfits(b, base + place, real & ~bits);
-        for (uint32_t z = 0, in_z = bits; (z < SURE_Z) | (in_z != 0); in_z &= reaching(&c, 2, ++z))
-            for (uint32_t y = 0, in_y = in_z; (y < SURE_Y) | (in_y != 0);
-                 in_y &= reaching(&c, 1, ++y)) {
-                count = cut_strip(&plan, &c, y, z, in_y, &s, count);
-                if (UNLIKELY(count >= STAGE_SIZE)) {
-                    bin_stage(given, &s, count, b);
-                    count = 0;
-                }
-            }
+    for (uint32_t first = 0; first < list.count && !b->overflowed; first += BLOCK) {
+        uint32_t wide_ids[BLOCK + LANES];
+        box_list block = list_part(list, first, (uint32_t)min_size(BLOCK, list.count - first)),
+                 wide;
+        count = cut_first_strips(&plan, block, base + first, &s, count, &wide, wide_ids, b);
+        count = cut_further_strips(&plan, wide, &s, count, b);
     }
-    bin_stage(given, &s, count, b);
+    bin_stage(&plan, &s, count, b);
 }
 
 const bin_kernels KERNELS(bin_kernels) = {cut_and_bin};

@@ -27,7 +27,16 @@ ALWAYS_INLINE box_lanes load_boxes(box_list list, uint32_t place, int_lanes *ids
         UNROLL
         for (uint32_t k = 0; k < LANES; k++)
             from[k] = (const float *)(list.boxes + list.first + place + k);
+
         *ids = ints_counting_from(list.first + place);
+        return gather_boxes(from);
+    }
+    if (list.count - place >= LANES) {
+        const uint32_t *listed = list.ids + list.first + place;
+        UNROLL
+        for (uint32_t k = 0; k < LANES; k++)
+            from[k] = (const float *)&list.boxes[listed[k]];
+        *ids = ints_load(listed);
         return gather_boxes(from);
     }
     uint32_t numbers[LANES];

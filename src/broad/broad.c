@@ -158,9 +158,15 @@ carom_status NAME(broad_find_filtered_pairs)(broad *b, const bounds *boxes,
     if (b == NULL || pairs == NULL || pair_count == NULL)
         return CAROM_ERROR_NULL;
     clear_stats(b);
-    TRY(check_boxes(b, boxes, count, 0));
+    // The sweep notices a bad box as it goes, which saves a pass over them all.
+    if (b->method != &sweep_method || boxes == NULL || count > CAROM_MAX_BOXES)
+        TRY(check_boxes(b, boxes, count, 0));
     box_list list = {boxes, NULL, 0, (uint32_t)count};
-    TRY(collect_pairs(b, search_by_method, &list, filters, count));
+    b->sweeper.met_bad_box = false;
+    carom_status status = collect_pairs(b, search_by_method, &list, filters, count);
+    if (b->sweeper.met_bad_box)
+        return check_boxes(b, boxes, count, 0);
+    TRY(status);
     *pairs = b->pairs.items;
     *pair_count = b->pairs.count;
     return CAROM_OK;

@@ -16,7 +16,7 @@ enum {
     // A box that goes past these belongs in a coarser ring.
     MAX_SPAN = 127,
     MAX_STRIPS = 8,
-    FARTHEST_CELL = 1 << 29,
+    FARTHEST_CELL = 1 << 29, ///< Cells are clamped to this, and a box must start within half of it.
 };
 
 /// How boxes map to a ring. It decides speed alone.

@@ -102,7 +102,7 @@ static crowding measure_crowding(const sample *s, const float *edges)
         bool in_range = true;
         FOR_EACH_AXIS (axis) {
             int32_t cell = cell_on_axis(&plan, axis, AXES(s->boxes[k]->min)[axis]);
-            in_range &= cell > -FARTHEST_CELL && cell < FARTHEST_CELL;
+            in_range &= cell >= -FARTHEST_CELL / 2 && cell < FARTHEST_CELL / 2;
             hash = (hash + (uint32_t)cell) * 0x9E3779B97F4A7C15u;
         }
         words[k] = sort_word((uint32_t)((in_range ? hash : scramble(k)) >> 32), k);

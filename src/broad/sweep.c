@@ -168,13 +168,15 @@ static bounds extent_of(box_list list)
 }
 
 /// Probes a ring that is built afresh, with cells wide enough for these probes.
-static bool probe_crosswise(sweeper *s, box_list sorted, const ring *r, box_list probes, pair_sink *sink)
+static bool probe_crosswise(sweeper *s, box_list sorted, const ring *r, box_list probes,
+                            pair_sink *sink)
 {
     if (probes.count == 0)
         return true;
     ring_plan plan = r->plan, of_probes = propose_ring(probes, false).plan;
     widen_plan(&plan, &of_probes);
-    if (!bin_boxes(&s->builder, &plan, sorted) || !sort_and_sweep(&s->builder, &plan, NULL, &s->crosswise))
+    if (!bin_boxes(&s->builder, &plan, sorted) ||
+        !sort_and_sweep(&s->builder, &plan, NULL, &s->crosswise))
         return false;
     s->crosswise.extent = r->extent;
     probe_ring(s, &s->crosswise, probes, sink);
@@ -183,7 +185,8 @@ static bool probe_crosswise(sweeper *s, box_list sorted, const ring *r, box_list
 
 /// Rods that lie another way than a level's would cross all of its cells. They may lie two ways, so
 /// those that are long on one such axis are taken apart from the rest.
-static bool probe_by_finer_levels(sweeper *s, box_list all, const size_level *levels, const size_level *own, const ring *r, pair_sink *sink)
+static bool probe_by_finer_levels(sweeper *s, box_list all, const size_level *levels,
+                                  const size_level *own, const ring *r, pair_sink *sink)
 {
     box_list sorted = list_part(all, own->first, own->count);
     for (const size_level *finer = levels; finer < own; finer++) {
@@ -194,9 +197,11 @@ static bool probe_by_finer_levels(sweeper *s, box_list all, const size_level *le
             probe_ring(s, r, probes, sink);
             continue;
         }
-        uint32_t short_ones = gather_small(s, probes, axis, finer->plan.usual_edge[axis] / MAX_STRIPS);
+        uint32_t short_ones =
+            gather_small(s, probes, axis, finer->plan.usual_edge[axis] / MAX_STRIPS);
         if (!probe_crosswise(s, sorted, r, list_part(probes, 0, short_ones), sink) ||
-            !probe_crosswise(s, sorted, r, list_part(probes, short_ones, probes.count - short_ones), sink))
+            !probe_crosswise(s, sorted, r, list_part(probes, short_ones, probes.count - short_ones),
+                             sink))
             return false;
     }
     return true;
@@ -215,7 +220,14 @@ bool sweep_boxes(sweeper *s, box_list all, pair_sink *sink, ladder *kept)
         kept->used = 0;
     for (uint32_t first = 0; first < all.count; first += level++->count) {
         uint32_t left = all.count - first;
-        if (kept == NULL && left <= (first == 0 ? BRUTE_WITHIN : BRUTE_BETWEEN)) {
+        bool is_few = kept == NULL && left <= (first == 0 ? BRUTE_WITHIN : BRUTE_BETWEEN);
+        // Binning passes over a bad box, so only those that the first level left need checking.
+        if ((is_few || level == &levels[1]) &&
+            s->brute->first_bad(list_part(all, first, left)) < left) {
+            s->met_bad_box = true;
+            break;
+        }
+        if (is_few) {
             test_every_box(s, list_part(all, 0, first), list_part(all, first, left), true, sink);
             break;
         }

@@ -20,6 +20,7 @@ typedef struct {
     index_array ids, aside;  ///< The list in order of level, once it needs reordering.
     ring coarser, crosswise; ///< The level in hand, while the finer ones probe it.
     ladder probed;           ///< One of two lists, while the other probes it.
+    bool met_bad_box;        ///< A sweep stopped at NaN or inverted bounds. The owner clears this.
 } sweeper;
 
 #define sweeper_init NAME(sweeper_init)

@@ -196,6 +196,15 @@ TEST(a_bad_box_is_named)
             assert_int_equal(NAME(broad_get_stats)(b)->bad_box, bad);
             free(boxes);
         }
+        for (scene kind = 0; kind < SCENE_COUNT; kind++) {
+            bounds *boxes = random_boxes(kind, kind, 3000);
+            for (size_t k = 1000 + kind; k < 3000; k += kind % 2 ? 3000 : 2)
+                AXES(boxes[k].max)[kind % DIM] = NAN;
+            assert_int_equal(NAME(broad_find_pairs)(b, boxes, 3000, &pairs, &count),
+                             CAROM_ERROR_NOT_FINITE);
+            assert_int_equal(NAME(broad_get_stats)(b)->bad_box, 1000 + kind);
+            free(boxes);
+        }
         assert_int_equal(NAME(broad_find_pairs)(b, NULL, 1, &pairs, &count), CAROM_ERROR_NULL);
         NAME(broad_destroy)(b);
     }
@@ -276,7 +285,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_finds_exactly_the_overlapping_pairs),
         cmocka_unit_test(threads_find_the_same_pairs),
- cmocka_unit_test(rods_that_lie_every_way_give_their_pairs),
+        cmocka_unit_test(rods_that_lie_every_way_give_their_pairs),
         cmocka_unit_test(a_list_too_long_for_the_cache_gives_the_pairs_of_its_parts),
         cmocka_unit_test(two_sets_and_filters_give_only_their_pairs),
         cmocka_unit_test(a_bad_box_is_named),
