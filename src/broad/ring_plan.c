@@ -3,7 +3,7 @@
 #include "broad/ring.h"
 
 // Narrower strips copy more boxes; wider ones test more pairs that are far apart.
-static const float strip_width_in_edges = DIM == 2 ? 7 : 4, narrowest_strip_in_edges = 2;
+static const float strip_width_in_edges = DIM == 2 ? 5.5f : 4, narrowest_strip_in_edges = 2;
 
 // Narrower buckets sort more exactly, and leave more of the ring empty.
 static const float bucket_width_in_edges = 0.35f;

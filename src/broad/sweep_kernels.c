@@ -6,7 +6,7 @@
 #include "broad/ring_lanes.h"
 
 // More steps between looks at who is still in range waste more tests, and mislead fewer branches.
-enum { STEPS_AT_ONCE = LANES == 1 ? 1 : 3 * DIM - 2, MOST_STEPS = 31 };
+enum { STEPS_AT_ONCE = LANES == 1 ? 1 : 6, MOST_STEPS = 31 };
 
 // Once no more lanes than this are in range, each goes on alone against a whole vector.
 enum { STRAGGLERS = LANES / 4 };
