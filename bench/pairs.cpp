@@ -186,7 +186,8 @@ void bench_scene(Bench &bench, const Scene &scene, size_t dimensions)
 {
     auto is_wanted = [&](const Size &size) {
         // In 2D the floor's pairs outgrow its boxes: a million would have 700 million.
-        bool has_too_many_pairs = scene.layout == Layout::floor && dimensions == 2 && size.count > 100000;
+        bool has_too_many_pairs =
+            scene.layout == Layout::floor && dimensions == 2 && size.count > 100000;
         return !has_too_many_pairs && bench.wants(row_name(dimensions, scene.name, size.count));
     };
     std::vector<Method> methods = methods_for(bench.options, dimensions);

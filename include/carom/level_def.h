@@ -30,7 +30,7 @@ typedef struct {
     uint32_t size; ///< Set by `carom_level_def_default`.
     carom_level_fill fill;
     carom_level_split split;
-    uint32_t sector_walls; ///< A 2D sector is split if it has more; 0 for the default.
+    uint32_t sector_walls;      ///< A 2D sector is split if it has more; 0 for the default.
     const uint32_t *flags;      ///< One for each surface, or null for none.
     const uint32_t *categories; ///< One for each surface, or null for 1.
     const uint32_t *tags;       ///< The caller's own number for each surface, or null for 0.

@@ -18,7 +18,7 @@ _Static_assert(sizeof(vec) == DIM * sizeof(float), "AXES needs a vec to have no 
 #define DEFINE_VEC(name, parameters, expression)                                                   \
     ALWAYS_INLINE vec name parameters                                                              \
     {                                                                                              \
-        vec result;                                                                                \
+        vec result = {0};                                                                          \
         FOR_EACH_AXIS (k)                                                                          \
             AXES(result)[k] = (expression);                                                        \
         return result;                                                                             \
@@ -26,7 +26,7 @@ _Static_assert(sizeof(vec) == DIM * sizeof(float), "AXES needs a vec to have no 
 #define DEFINE_DVEC(name, parameters, expression)                                                  \
     ALWAYS_INLINE dvec name parameters                                                             \
     {                                                                                              \
-        dvec result;                                                                               \
+        dvec result = {0};                                                                         \
         FOR_EACH_AXIS (k)                                                                          \
             DAXES(result)[k] = (expression);                                                       \
         return result;                                                                             \

@@ -1,7 +1,7 @@
 // A ring's first pass: cuts boxes into pieces, several at a time, and bins them by chunk.
 #include "broad/ring_lanes.h"
 
-enum { STAGE_SIZE = 256, STAGE_ROOM = STAGE_SIZE + 2 * LANES };
+enum { BLOCK = 512, STAGE_SIZE = 256, STAGE_ROOM = STAGE_SIZE + 2 * LANES };
 
 /// Pieces that have been cut, several at a time, and wait to be binned one by one.
 typedef struct {
@@ -176,11 +176,16 @@ ALWAYS_INLINE size_t bin_if_full(const ring_plan *plan, const stage *s, size_t c
 }
 
 /// Cuts each box's piece in its first strip, and lists in `wide` those that reach further strips.
-ALWAYS_INLINE size_t cut_first_strips(const ring_plan *plan, box_list list, uint32_t base, stage *s,
-                                      size_t count, box_list *wide, uint32_t *wide_ids, binner *b)
+ALWAYS_INLINE size_t cut_first_strips(const ring_plan *plan, box_list list, bool has_more,
+                                      uint32_t base, stage *s, size_t count, box_list *wide,
+                                      uint32_t *wide_ids, binner *b)
 {
     uint32_t wide_count = 0;
     for (uint32_t place = 0; place < list.count; place += LANES) {
+        // The processor's own prefetcher starts again at every page.
+        for (size_t k = 0; k < LANES && list.ids == NULL && has_more;
+             k += HEAP_ALIGNMENT / sizeof(bounds))
+            prefetch(&list.boxes[list.first + BLOCK + place + k]);
         cell_lanes c;
         uint32_t real = lanes_first(list.count - place),
                  bits = find_cells(plan, list, place, &c) & real;
@@ -217,7 +222,7 @@ ALWAYS_INLINE size_t cut_further_strips(const ring_plan *plan, box_list wide, st
 // Few boxes cross into a second strip. Gathering those first keeps the lanes full for them too.
 static void cut_and_bin(const ring_plan *given, box_list list, uint32_t base, binner *b)
 {
-    enum { BLOCK = 512 };
+
     const ring_plan plan = *given;
     stage s;
     size_t count = 0;
@@ -225,7 +230,8 @@ static void cut_and_bin(const ring_plan *given, box_list list, uint32_t base, bi
         uint32_t wide_ids[BLOCK + LANES];
         box_list block = list_part(list, first, (uint32_t)min_size(BLOCK, list.count - first)),
                  wide;
-        count = cut_first_strips(&plan, block, base + first, &s, count, &wide, wide_ids, b);
+        count = cut_first_strips(&plan, block, list.count - first >= 2 * BLOCK, base + first, &s,
+                                 count, &wide, wide_ids, b);
         count = cut_further_strips(&plan, wide, &s, count, b);
     }
     bin_stage(&plan, &s, count, b);

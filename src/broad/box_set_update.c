@@ -58,9 +58,11 @@ static bool review_links(box_set *set, uint32_t id, size_t *pair_count)
     for (uint32_t end = set->graph.first_end.items[id]; end != CAROM_NO_INDEX;
          end = ends[end].next) {
         const kept_box *other = &set->boxes.items[ends[end].other];
-        
-        bool was_pair = ends[end].place != CAROM_NO_INDEX, flips = is_pair_now(own, other) != was_pair;
-        if (!UNLIKELY(flips | own->refiled | other->refiled) || (other->changed && ends[end].other < id))
+
+        bool was_pair = ends[end].place != CAROM_NO_INDEX,
+             flips = is_pair_now(own, other) != was_pair;
+        if (!UNLIKELY(flips | own->refiled | other->refiled) ||
+            (other->changed && ends[end].other < id))
             continue;
         if (flips) {
             *pair_count = was_pair ? *pair_count - 1 : *pair_count + 1;
@@ -76,6 +78,23 @@ static bool review_links(box_set *set, uint32_t id, size_t *pair_count)
     return true;
 }
 
+/// Fetches the first links of a box that is soon to be reviewed, and what they lead to for another.
+ALWAYS_INLINE void prefetch_links(const box_set *set, size_t k)
+{
+    enum { AHEAD = 4 };
+    if (k + 2 * AHEAD >= set->changed.count)
+        return;
+    const link_end *ends = set->graph.ends.items;
+    uint32_t later = set->graph.first_end.items[set->changed.items[k + 2 * AHEAD]];
+    uint32_t sooner = set->graph.first_end.items[set->changed.items[k + AHEAD]];
+    if (later != CAROM_NO_INDEX)
+        prefetch(&ends[later]);
+    if (sooner != CAROM_NO_INDEX) {
+        prefetch(&set->boxes.items[ends[sooner].other].new_box);
+        prefetch(&ends[min_size(ends[sooner].next, set->graph.ends.count)]);
+    }
+}
+
 static bool new_link_is_pair(const box_set *set, size_t k)
 {
     carom_pair link = set->new_links.items[k];
@@ -87,9 +106,11 @@ static carom_status review_pairs(box_set *set)
     heap *h = &set->broad->heap;
     size_t count = set->graph.pairs.count;
     set->flipped_links.count = set->dead_links.count = 0;
-    for (size_t k = 0; k < set->changed.count; k++)
+    for (size_t k = 0; k < set->changed.count; k++) {
+        prefetch_links(set, k);
         if (!review_links(set, set->changed.items[k], &count))
             return CAROM_ERROR_OUT_OF_MEMORY;
+    }
     for (size_t k = 0; k < set->new_links.count; k++)
         count += new_link_is_pair(set, k);
     if (count > set->broad->def.max_pairs)

@@ -122,7 +122,7 @@ carom_status check_boxes(broad *b, const bounds *boxes, size_t count, size_t fir
     if (count > CAROM_MAX_BOXES - first)
         return CAROM_ERROR_TOO_MANY;
     uint32_t bad = b->sweeper.brute->first_bad((box_list){boxes, NULL, 0, (uint32_t)count});
-    if (bad == count)
+    if (bad >= count)
         return CAROM_OK;
     b->stats.bad_box = (uint32_t)first + bad;
     return check_bounds(boxes[bad]);

@@ -23,7 +23,7 @@ void builder_release(ring_builder *b)
 
 uint32_t threads_for(const task_runner *runner, size_t boxes)
 {
-    return (uint32_t)min_size(runner->threads.count, max_size(boxes / BOXES_PER_THREAD, 1));
+    return (uint32_t)max_size(min_size(runner->threads.count, boxes / BOXES_PER_THREAD), 1);
 }
 
 typedef struct {

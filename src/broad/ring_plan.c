@@ -214,7 +214,7 @@ int widen_plan(ring_plan *plan, const ring_plan *probing)
     int widened = -1;
     FOR_EACH_AXIS (k) {
         float cells = probing->usual_edge[k] * plan->scale[k];
-        if (plan->limit[k] > 0 && cells > (k == 0 ? MAX_SPAN : MAX_STRIPS)) {
+        if (plan->limit[k] > 0 && cells > (float)(k == 0 ? MAX_SPAN : MAX_STRIPS)) {
             plan->scale[k] = wider.scale[k];
             plan->limit[k] = wider.limit[k];
             widened = k;

@@ -253,6 +253,7 @@ bool sweep_between(sweeper *s, box_list sorted, box_list probing, pair_sink *sin
         test_every_box(s, sorted, probing, false, sink);
         return true;
     }
+    s->probed.used = 0;
     if (!sweep_boxes(s, sorted, NULL, &s->probed))
         return false;
     for (uint32_t k = 0; k < s->probed.used; k++)

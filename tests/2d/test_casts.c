@@ -114,7 +114,7 @@ static bool check_cast(const plan *p, const builds *all, vec start, vec move, fl
     carom2_hit hit = agreed_hit(all, start, move, radius, mask);
     double room = solid_distance(p, start, mask);
     assert_int_equal(hit.started_inside, room < radius * (1 - 1e-12));
-    uint32_t first;
+    uint32_t first = CAROM_NO_INDEX;
     double time = hit.started_inside ? 0 : first_time(p, start, move, radius, mask, &first);
     if (radius > 0 && time > 1 && hit.found) // A circle that ends its move just touching.
         time = hit.fraction == 1 ? 1 : time;

@@ -58,7 +58,7 @@ static void change_box(trial *t)
     if (action < 4)
         *box = random_box(&t->random, t->kind, t->size);
     for (int k = 0; k < DIM && action > 4; k++) {
-        float step = ((float)random_below(&t->random, 5) - 2) / (action % 2 ? 4 : 32);
+        float step = ((float)random_below(&t->random, 5) - 2) / (action % 2 ? 4.0f : 32.0f);
         AXES(box->min)[k] += step;
         AXES(box->max)[k] += step;
     }

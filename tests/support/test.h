@@ -38,7 +38,7 @@ static inline uint64_t random_bits(rng *r) { return scramble(r->state += 0x9E377
 
 static inline uint32_t random_below(rng *r, size_t limit)
 {
-    return (uint32_t)(random_bits(r) % limit);
+    return (uint32_t)((random_bits(r) >> 32) * limit >> 32);
 }
 
 static inline float random_between(rng *r, double low, double high)

@@ -102,7 +102,7 @@ TEST(each_step_ends_where_brute_force_does)
         crowd *c = mixed_crowd(&r, simd, 120, 0.4, 2, 1, simd);
         size_t expected = 0, found = 0, astray = 0, steps = 60;
         for (size_t step = 0; step < steps; step++) {
-            exact_ball balls[120];
+            exact_ball balls[120] = {0};
             read_exact(c, balls);
             expected += exact_step(&r, balls, c->count);
             crowd_step(c, 1, 1);

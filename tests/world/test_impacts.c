@@ -142,14 +142,13 @@ TEST(bodies_meet_only_if_each_mask_has_the_other_category)
 
 TEST(a_one_way_floor_lets_a_ball_up_and_not_down)
 {
-    const vec wall[] = {xy(-9, 0), xy(9, 0)};
-    const vec triangle[] = {with_depth(xy(-9, 0), -9), with_depth(xy(0, 0), 9),
-                            with_depth(xy(9, 0), -9)};
+    const vec corners[] = {with_depth(xy(-9, 0), -9), with_depth(xy(9, 0), 30),
+                           with_depth(xy(9, 0), -9)};
     const uint32_t indices[] = {0, 1, 2}, flags = CAROM_SURFACE_ONE_WAY;
     carom_level_def def = carom_level_def_default();
     def.flags = &flags;
     test_level *l;
-    assert_ok(NAME(level_create)(&def, DIM == 2 ? wall : triangle, DIM, indices, 1, &l));
+    assert_ok(NAME(level_create)(&def, corners, DIM, indices, 1, &l));
     crowd *c = crowd_create(NULL, l);
     crowd_add(c, ball(xy(-2, -3), xy(0, 8), 0.5f));
     crowd_add(c, ball(xy(2, 3), xy(0, -8), 0.5f));
