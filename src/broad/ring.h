@@ -103,7 +103,7 @@ typedef struct {
 } sort_kernels;
 
 typedef struct {
-    void (*sweep)(sorted_pieces chunk, uint32_t count, pair_batch *batch);
+    void (*sweep)(const ring_plan *plan, sorted_pieces chunk, uint32_t count, pair_batch *batch);
 } sweep_kernels;
 
 typedef struct {

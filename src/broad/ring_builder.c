@@ -149,7 +149,7 @@ static void work_through_chunks(void *context, uint32_t index)
             index_chunk(job->kept, chunk, start, room - RUN_PADDING);
         if (job->sink != NULL) {
             double mark = clock_seconds();
-            b->sweeping->sweep(out, room - RUN_PADDING, &batch);
+            b->sweeping->sweep(job->plan, out, room - RUN_PADDING, &batch);
             clock_lap(&mark, &sweeping);
         }
     }

@@ -68,14 +68,16 @@ typedef struct {
     ownership own;
 } sweepers;
 
-/// Whether each lane overlaps the piece in that lane from `place`, in range and where it owns the
-/// pair.
-ALWAYS_INLINE lane_mask makes_pair(const sweepers *s, const sorted_pieces *p, size_t place)
+/// Whether each lane overlaps the piece in that lane from `place`, where it owns the pair.
+ALWAYS_INLINE lane_mask makes_pair(const sweepers *s, const sorted_pieces *p, size_t place,
+                                   bool whole_ring)
 {
     int_lanes keys = ints_load(p->key + place);
     box_lanes others = load_pieces(p, place);
-    return mask_and(mask_and(ints_less(keys, s->limits), owns_pair(s->own, keys)),
-                    boxes_overlap(&s->boxes, &others));
+    lane_mask hit = mask_and(owns_pair(s->own, keys), boxes_overlap(&s->boxes, &others));
+    // Pieces that overlap are in range of each other, unless one has wound round the ring into the
+    // chunk that it left.
+    return whole_ring ? mask_and(hit, ints_less(keys, s->limits)) : hit;
 }
 
 typedef struct {
@@ -83,6 +85,7 @@ typedef struct {
     pair_batch *batch;
     hit_list *hits;
     size_t hit_count;
+    bool whole_ring;
 } chunk_sweep;
 
 ALWAYS_INLINE void count_hits(chunk_sweep *s, size_t added)
@@ -104,7 +107,7 @@ ALWAYS_INLINE void sweep_alone(chunk_sweep *s, uint32_t self, uint32_t place)
         uint32_t bits = 0;
         UNROLL
         for (size_t k = 0; k < SPAN; k += LANES)
-            bits |= mask_bits(makes_pair(&own, &s->pieces, place + k)) << k;
+            bits |= mask_bits(makes_pair(&own, &s->pieces, place + k, s->whole_ring)) << k;
         s->hits->self[s->hit_count] = self;
         s->hits->other[s->hit_count] = place;
         s->hits->bits[s->hit_count] = bits;
@@ -125,7 +128,8 @@ ALWAYS_INLINE uint32_t sweep_together(chunk_sweep *s, uint32_t first, uint32_t *
     do {
         UNROLL
         for (int k = 0; k < STEPS_AT_ONCE; k++) {
-            bits = ints_or(bits, ints_where(makes_pair(&own, &s->pieces, place++), bit));
+            bits = ints_or(bits,
+                           ints_where(makes_pair(&own, &s->pieces, place++, s->whole_ring), bit));
             bit = ints_add(bit, bit);
         }
         in_range = mask_bits(ints_less(ints_load(s->pieces.key + place), own.limits));
@@ -138,11 +142,11 @@ ALWAYS_INLINE uint32_t sweep_together(chunk_sweep *s, uint32_t first, uint32_t *
     return in_range;
 }
 
-static void sweep_chunk(sorted_pieces pieces, uint32_t count, pair_batch *batch)
+ALWAYS_INLINE void sweep(sorted_pieces pieces, uint32_t count, bool whole_ring, pair_batch *batch)
 {
     enum { BLOCK = 256 };
     hit_list hits;
-    chunk_sweep s = {pieces, batch, &hits, 0};
+    chunk_sweep s = {pieces, batch, &hits, 0, whole_ring};
     for (uint32_t first = 0; first < count && !sink_is_over_limit(batch->sink);) {
         uint32_t selves[BLOCK + LANES], places[BLOCK + LANES], stragglers = 0;
         for (uint32_t end = (uint32_t)min_size(first + BLOCK, count); first < end; first += LANES) {
@@ -158,6 +162,15 @@ static void sweep_chunk(sorted_pieces pieces, uint32_t count, pair_batch *batch)
             sweep_alone(&s, selves[k], places[k]);
     }
     emit_pairs(pieces.id, &hits, s.hit_count, batch);
+}
+
+static void sweep_chunk(const ring_plan *plan, sorted_pieces pieces, uint32_t count,
+                        pair_batch *batch)
+{
+    if (chunk_count(plan) == 1)
+        sweep(pieces, count, true, batch);
+    else
+        sweep(pieces, count, false, batch);
 }
 
 const sweep_kernels KERNELS(sweep_kernels) = {sweep_chunk};

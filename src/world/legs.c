@@ -8,7 +8,7 @@
 // Pieces double in length each time a leg has had this many, so that no speed takes endless work.
 enum { PIECES_PER_DOUBLING = 128 };
 
-/// Past these, squares would overflow a float. Such a body departs at the end of the step.
+/// Much past these, squares would overflow a float.
 static bool has_run_away(const leg *l)
 {
     return max_float(vec_magnitude(l->origin), vec_magnitude(l->velocity) / 4) >
