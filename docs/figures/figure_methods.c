@@ -88,7 +88,7 @@ static void draw_axes(canvas *c)
 
 int main(void)
 {
-    float *sides = malloc(MOST_BOXES * sizeof(carom3_bounds));
+    float *sides = malloc(6 * MOST_BOXES * sizeof *sides);
     if (sides == NULL)
         give_up("out of memory");
     canvas c = canvas_open(2, (carom2_bounds){chart(1.25, -6.8), chart(6.55, 0.5)});

@@ -32,6 +32,8 @@ _Static_assert(sizeof(vec) == DIM * sizeof(float), "AXES needs a vec to have no 
         return result;                                                                             \
     }
 
+// The analyser loses track of a struct that is copied whole and then read as an array.
+// NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult)
 // clang-format off
 DEFINE_VEC(vec_splat,      (float x),               x)
 DEFINE_VEC(vec_add,        (vec a, vec b),          AXES(a)[k] + AXES(b)[k])
@@ -49,6 +51,7 @@ DEFINE_DVEC(dvec_scale,      (dvec a, double s),         DAXES(a)[k] * s)
 DEFINE_DVEC(dvec_add_scaled, (dvec a, dvec b, double s), DAXES(a)[k] + DAXES(b)[k] * s)
 DEFINE_DVEC(dvec_between,    (vec from, vec to),         (double)AXES(to)[k] - (double)AXES(from)[k])
 // clang-format on
+// NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 
 ALWAYS_INLINE float vec_length(vec a) { return sqrtf(vec_dot(a, a)); }
 ALWAYS_INLINE double dvec_length(dvec a) { return sqrt(dvec_dot(a, a)); }
