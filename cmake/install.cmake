@@ -20,7 +20,7 @@ carom_install_library(carom "${PROJECT_DESCRIPTION}" "" "-lm -pthread")
 install(DIRECTORY include/carom TYPE INCLUDE PATTERN io.h EXCLUDE)
 
 if(CAROM_BUILD_TOOLS)
-    carom_install_library(carom_io "Level files and tables for Carom" carom "-lcsv")
+    carom_install_library(carom_io "Level files and tables for Carom" carom "${CAROM_IO_LINKS}")
     install(FILES include/carom/io.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/carom)
     install(TARGETS carom_command)
     if(BUILD_SHARED_LIBS)

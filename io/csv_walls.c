@@ -8,13 +8,13 @@ carom_status read_csv_walls(const source *input, const carom_load_def *def, leve
     carom_table *table = NULL;
     carom_status status =
         carom_table_parse(input->name, input->bytes, input->size, columns, 4, &table, input->error);
-    if (status == CAROM_OK)
-        status = reserve_level(input, level, 2, 2 * table->row_count, table->row_count);
-    for (size_t row = 0; status == CAROM_OK && row < table->row_count; row++) {
-        uint32_t ends[2];
-        ends[0] = add_vertex(level, table->values + 4 * row);
-        ends[1] = add_vertex(level, table->values + 4 * row + 2);
-        add_surface(level, ends, CAROM_CATEGORY_WALL, (uint32_t)table->lines[row]);
+    for (uint32_t row = 0; status == CAROM_OK && row < table->row_count; row++) {
+        uint32_t ends[2] = {2 * row, 2 * row + 1};
+        for (size_t end = 0; end < 2 && status == CAROM_OK; end++)
+            status = add_vertex(level, table->values + 4 * row + 2 * end);
+        surface_traits traits = {0, CAROM_CATEGORY_WALL, (uint32_t)table->lines[row]};
+        if (status == CAROM_OK)
+            status = add_surface(level, ends, traits);
     }
     carom_table_destroy(table);
     return status;

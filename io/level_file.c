@@ -1,27 +1,62 @@
-// Chooses a level file's reader, and owns the arrays that it fills.
+// Chooses a level file's reader, and runs it.
 #include "formats.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <locale.h>
+
+/// What a def can choose from a file.
+typedef enum { NO_PARTS, MAPS, LAYERS, OBJECTS } part_kind;
 
 typedef struct {
     const char *extension;
     level_reader *read;
-    bool has_maps;
+    uint32_t dimensions;
+    part_kind parts;
 } level_format;
 
 static const level_format formats[] = {
-    {".csv", read_csv_walls, false},
-    {".wad", read_wad, true},
+    {".csv", read_csv_walls, 2, NO_PARTS},
+    {".wad", read_wad, 2, MAPS},
+    {".obj", read_obj, 3, OBJECTS},
 };
+
+enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 
 static const level_format *find_format(const char *name)
 {
     const char *extension = strcmp(name, "-") == 0 ? ".csv" : strrchr(name, '.');
-    for (size_t i = 0; extension && i < sizeof formats / sizeof *formats; i++)
+    for (size_t i = 0; extension && i < FORMAT_COUNT; i++)
         if (equal_in_any_case(extension, formats[i].extension))
             return &formats[i];
     return NULL;
+}
+
+static carom_status refuse_unknown_format(const source *input)
+{
+    name_listing known = {0};
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        list_name(&known, formats[i].extension);
+    return malformed(input, 0, "unknown kind of level: the name must end in one of %s", known.text);
+}
+
+static bool has_null(const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!names || !names[i])
+            return true;
+    return false;
+}
+
+static carom_status check_choices(const source *input, const carom_load_def *def, part_kind parts)
+{
+    if (has_null(def->layers, def->layer_count) || has_null(def->objects, def->object_count))
+        return refuse(input, CAROM_ERROR_NULL);
+    if ((def->map || def->blocking) && parts != MAPS)
+        return malformed(input, 0, "only a WAD has maps and blocking lines to choose");
+    if (def->layer_count > 0 && parts != LAYERS)
+        return malformed(input, 0, "only a Tiled map has layers to choose");
+    if (def->object_count > 0 && parts != OBJECTS)
+        return malformed(input, 0, "only a mesh file has objects to choose");
+    return CAROM_OK;
 }
 
 /// Everything that can be refused without the file's content.
@@ -34,64 +69,34 @@ static carom_status check_request(const source *input, const carom_load_def *def
         return refuse(input, CAROM_ERROR_BAD_DEF);
     const level_format *format = find_format(input->name);
     if (!format)
-        return malformed(input, 0, "unknown kind of level: the name must end in .csv or .wad");
-    if (def && (def->map || def->blocking) && !format->has_maps)
-        return malformed(input, 0, "only a WAD has maps and blocking lines to choose");
-    return CAROM_OK;
+        return refuse_unknown_format(input);
+    return def ? check_choices(input, def, format->parts) : CAROM_OK;
 }
 
-carom_status reserve_level(const source *input, level_draft *level, uint32_t dimensions,
-                           size_t vertex_count, size_t surface_count)
+static carom_status read_in_plain_locale(level_reader *read, const carom_load_def *def,
+                                         level_draft *level)
 {
-    if (surface_count > CAROM_MAX_SURFACES) {
-        describe_fault(input, 0, "%zu surfaces are more than the limit of %zu", surface_count,
-                       CAROM_MAX_SURFACES);
-        return CAROM_ERROR_TOO_MANY;
-    }
-    // One spare element, so that null always means failure.
-    level->coordinates = calloc(vertex_count + 1, dimensions * sizeof(float));
-    level->indices = calloc(surface_count + 1, dimensions * sizeof(uint32_t));
-    level->categories = calloc(surface_count + 1, sizeof(uint32_t));
-    level->tags = calloc(surface_count + 1, sizeof(uint32_t));
-    if (!level->coordinates || !level->indices || !level->categories || !level->tags)
-        return refuse(input, CAROM_ERROR_OUT_OF_MEMORY);
-
-    carom_level_file *file = &level->file;
-    file->dimensions = dimensions;
-    file->vertices2 = dimensions == 2 ? (const carom2_vec *)level->coordinates : NULL;
-    file->vertices3 = dimensions == 3 ? (const carom3_vec *)level->coordinates : NULL;
-    file->indices = level->indices;
-    file->def = carom_level_def_default();
-    file->def.categories = level->categories;
-    file->def.tags = level->tags;
-    return CAROM_OK;
-}
-
-uint32_t add_vertex(level_draft *level, const float *coordinates)
-{
-    size_t vertex = level->file.vertex_count++, width = level->file.dimensions;
-    memcpy(level->coordinates + vertex * width, coordinates, width * sizeof *coordinates);
-    return (uint32_t)vertex;
-}
-
-void add_surface(level_draft *level, const uint32_t *corners, uint32_t category, uint32_t tag)
-{
-    size_t surface = level->file.surface_count++, width = level->file.dimensions;
-    memcpy(level->indices + surface * width, corners, width * sizeof *corners);
-    level->categories[surface] = category;
-    level->tags[surface] = tag;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return refuse(level->input, CAROM_ERROR_OUT_OF_MEMORY);
+    locale_t hosts = uselocale(plain);
+    carom_status status = read(level->input, def, level);
+    uselocale(hosts);
+    freelocale(plain);
+    return status;
 }
 
 static carom_status read_level(const source *input, const carom_load_def *def,
                                carom_level_file **out)
 {
-    level_draft *level = calloc(1, sizeof *level);
+    const level_format *format = find_format(input->name);
+    level_draft *level = begin_level(input, format->dimensions);
     if (!level)
         return refuse(input, CAROM_ERROR_OUT_OF_MEMORY);
     carom_load_def settings = def ? *def : carom_load_def_default();
-    carom_status status = find_format(input->name)->read(input, &settings, level);
+    carom_status status = read_in_plain_locale(format->read, &settings, level);
     if (status == CAROM_OK)
-        *out = &level->file;
+        *out = finish_level(level);
     else
         carom_level_file_destroy(&level->file);
     return status;
@@ -118,16 +123,4 @@ carom_status carom_level_file_load(const carom_load_def *def, const char *path,
         status = read_level(&input, def, out);
     release_source(&input);
     return status;
-}
-
-void carom_level_file_destroy(carom_level_file *file)
-{
-    level_draft *level = (level_draft *)file;
-    if (!level)
-        return;
-    free(level->coordinates);
-    free(level->indices);
-    free(level->categories);
-    free(level->tags);
-    free(level);
 }

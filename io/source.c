@@ -26,9 +26,8 @@ void describe_fault(const source *input, size_t line, const char *format, ...)
 
 static carom_status too_long(const source *input)
 {
-    describe_fault(input, 0, "the file is larger than the limit of %zu MiB",
-                   CAROM_MAX_FILE_BYTES >> 20);
-    return CAROM_ERROR_TOO_MANY;
+    return past_limit(input, 0, "the file is larger than the limit of %zu MiB",
+                      CAROM_MAX_FILE_BYTES >> 20);
 }
 
 static carom_status unreadable(const source *input)
@@ -82,3 +81,43 @@ carom_status read_source(source *input)
 }
 
 void release_source(source *input) { free((void *)input->bytes); }
+
+static carom_status check_companion(const source *parent, const char *path, const char *found)
+{
+    struct stat facts;
+    bool exists = stat(found, &facts) == 0;
+    if (exists && S_ISREG(facts.st_mode))
+        return CAROM_OK;
+    describe_fault(parent, 0, "cannot read \"%.400s\", which it needs: %s", path,
+                   exists ? "not a regular file" : strerror(errno));
+    return CAROM_ERROR_FILE;
+}
+
+carom_status read_companion(const source *parent, const carom_load_def *def, const char *path,
+                            source *file)
+{
+    if (def->self_contained)
+        return malformed(parent, 0, "not self-contained: it needs the file \"%.400s\"", path);
+    const char *slash = strrchr(parent->name, '/');
+    int folder_length = slash && *path != '/' ? (int)(slash + 1 - parent->name) : 0;
+    size_t size = (size_t)folder_length + strlen(path) + sizeof "./";
+    char *found = calloc(size, 1);
+    if (!found)
+        return refuse(parent, CAROM_ERROR_OUT_OF_MEMORY);
+    // A file named "-" must not be taken for standard input.
+    snprintf(found, size, "%.*s%s", folder_length, parent->name, strcmp(path, "-") ? path : "./-");
+    *file = (source){found, NULL, 0, parent->error};
+    carom_status status = check_companion(parent, path, found);
+    if (status == CAROM_OK)
+        status = read_source(file);
+    if (status != CAROM_OK)
+        release_companion(file);
+    return status;
+}
+
+void release_companion(source *file)
+{
+    release_source(file);
+    free((void *)file->name);
+    *file = (source){0};
+}

@@ -17,17 +17,6 @@ typedef struct {
     const char *repeated; // The name of a column that is there twice.
 } header_reading;
 
-span take_line(span *text)
-{
-    const char *start = text->start, *end = start + text->length, *at = start;
-    while (at < end && *at != '\n' && *at != '\r')
-        at++;
-    if (at < end)
-        at += *at == '\r' && at + 1 < end && at[1] == '\n' ? 2 : 1;
-    *text = (span){at, (size_t)(end - at)};
-    return (span){start, (size_t)(at - start)};
-}
-
 /// Takes the next letter or digit off a column's name, in lower case; 0 at its end or its unit.
 static int take_symbol(span *name)
 {
@@ -128,11 +117,10 @@ static bool search(span text, const char *separators, header_reading *best)
 carom_status find_header(const source *input, const carom_column *columns, size_t column_count,
                          table_header *header)
 {
-    span text = {input->size ? input->bytes : "", input->size};
-    if (memchr(text.start, '\0', text.length))
-        return malformed(input, 0, "not text in UTF-8: save it as \"CSV UTF-8\"");
-    if (text.length >= 3 && memcmp(text.start, "\xEF\xBB\xBF", 3) == 0)
-        text = (span){text.start + 3, text.length - 3};
+    span text;
+    carom_status status = open_text(input, &text);
+    if (status != CAROM_OK)
+        return status;
 
     // Spaces come last, or a title that mentions the columns would pass for the header.
     header_reading best = {.columns = columns, .column_count = column_count};

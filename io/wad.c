@@ -22,10 +22,6 @@ typedef struct {
     uint32_t offset, size;
 } wad_lump;
 
-static uint32_t read_u16(const char *at) { return (uint8_t)at[0] | (uint32_t)(uint8_t)at[1] << 8; }
-
-static uint32_t read_u32(const char *at) { return read_u16(at) | read_u16(at + 2) << 16; }
-
 /// Past the end of the directory, a lump has no name.
 static wad_lump lump_at(const wad_file *wad, uint32_t index)
 {
@@ -147,20 +143,23 @@ static carom_status find_records(const wad_file *wad, uint32_t marker, const cha
     return CAROM_OK;
 }
 
-static void add_vertices(level_draft *level, record_list vertices)
+static carom_status add_vertices(level_draft *level, record_list vertices)
 {
-    for (size_t i = 0; i < vertices.count; i++) {
+    carom_status status = CAROM_OK;
+    for (size_t i = 0; i < vertices.count && status == CAROM_OK; i++) {
         const char *vertex = vertices.bytes + i * vertices.stride;
         float coordinates[2] = {(int16_t)read_u16(vertex), (int16_t)read_u16(vertex + 2)};
-        add_vertex(level, coordinates);
+        status = add_vertex(level, coordinates);
     }
+    return status;
 }
 
 static carom_status add_lines(const source *input, level_draft *level, record_list lines,
                               bool blocking)
 {
     size_t vertex_count = level->file.vertex_count;
-    for (uint32_t i = 0; i < lines.count; i++) {
+    carom_status status = CAROM_OK;
+    for (uint32_t i = 0; i < lines.count && status == CAROM_OK; i++) {
         const char *line = lines.bytes + i * lines.stride;
         uint32_t ends[2] = {read_u16(line), read_u16(line + 2)};
         if (ends[0] >= vertex_count || ends[1] >= vertex_count)
@@ -168,11 +167,11 @@ static carom_status add_lines(const source *input, level_draft *level, record_li
                              level->map, i, ends[ends[1] > ends[0]], vertex_count);
         // The sides decide what is one-sided: the flag that says so is often wrong.
         if (read_u16(line + lines.stride - 2) == NO_SIDE)
-            add_surface(level, ends, CAROM_CATEGORY_WALL, i);
+            status = add_surface(level, ends, (surface_traits){0, CAROM_CATEGORY_WALL, i});
         else if (blocking && (read_u16(line + FLAGS_AT) & IMPASSABLE))
-            add_surface(level, ends, CAROM_CATEGORY_BARRIER, i);
+            status = add_surface(level, ends, (surface_traits){0, CAROM_CATEGORY_BARRIER, i});
     }
-    return CAROM_OK;
+    return status;
 }
 
 static carom_status read_map(const wad_file *wad, uint32_t marker, bool blocking,
@@ -194,11 +193,8 @@ static carom_status read_map(const wad_file *wad, uint32_t marker, bool blocking
         status = find_records(wad, marker, "LINEDEFS", hexen ? HEXEN_LINE_BYTES : DOOM_LINE_BYTES,
                               &lines);
     if (status == CAROM_OK)
-        status = reserve_level(wad->input, level, 2, vertices.count, lines.count);
-    if (status != CAROM_OK)
-        return status;
-    add_vertices(level, vertices);
-    return add_lines(wad->input, level, lines, blocking);
+        status = add_vertices(level, vertices);
+    return status == CAROM_OK ? add_lines(wad->input, level, lines, blocking) : status;
 }
 
 carom_status read_wad(const source *input, const carom_load_def *def, level_draft *level)

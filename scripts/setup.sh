@@ -30,7 +30,8 @@ need() {
 
 # need_for_build [PACKAGE...]: the same, with all that the libraries and the command need.
 need_for_build() {
-    need gcc libc6-dev make cmake pkg-config libcsv-dev libjansson-dev libcairo2-dev "$@"
+    need gcc libc6-dev make cmake pkg-config libcsv-dev libjansson-dev libcairo2-dev \
+        libassimp-dev libgeos-dev libxml2-dev libzstd-dev zlib1g-dev "$@"
 }
 
 # need_for_bench [PACKAGE...]: the same again, with the benchmark's peers.
