@@ -3,7 +3,7 @@
 find_package(Threads REQUIRED)
 
 set(folders_2d 2d level broad world)
-set(folders_3d broad)
+set(folders_3d 3d level broad)
 
 function(carom_compile_as_core target)
     carom_apply_settings(${target})

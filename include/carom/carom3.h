@@ -5,5 +5,6 @@
 #include "3d/box_set.h"
 #include "3d/broad.h"
 #include "3d/geometry.h"
+#include "3d/level.h"
 
 #endif

@@ -26,6 +26,9 @@ typedef enum {
 /// corners run anticlockwise.
 #define CAROM_SURFACE_ONE_WAY 1u
 
+/// Is not there for any query or world, until `_level_set_enabled` switches it on.
+#define CAROM_SURFACE_DISABLED 2u
+
 typedef struct {
     uint32_t size; ///< Set by `carom_level_def_default`.
     carom_level_fill fill;

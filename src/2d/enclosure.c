@@ -3,9 +3,8 @@
 
 static bool holds_point(const surface *wall, vec point)
 {
-    bounds box = {vec_min(wall->corners[0], wall->corners[1]),
-                  vec_max(wall->corners[0], wall->corners[1])};
-    return bounds_contain(box, (bounds){point, point}) && surface_side(wall, point) == 0;
+    return bounds_contain(surface_bounds(wall), (bounds){point, point}) &&
+           surface_side(wall, point) == 0;
 }
 
 /// How far along the ray a wall crosses it, or -1. An end that is level with the ray counts as
@@ -31,7 +30,7 @@ place_kind tree_locate(const tree *t, const surface *surfaces, vec point)
         sector here = t->sectors.items[next.link];
         for (uint32_t k = here.first; k < here.first + here.count; k++) {
             const surface *wall = &surfaces[t->walls.items[k]];
-            if (wall->flags & CAROM_SURFACE_ONE_WAY)
+            if (wall->flags & (CAROM_SURFACE_ONE_WAY | CAROM_SURFACE_DISABLED))
                 continue;
             if (next.from == 0 && holds_point(wall, point))
                 return PLACE_ON_SURFACE;

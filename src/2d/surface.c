@@ -14,11 +14,6 @@ static void add_cross(terms *t, vec a, vec b)
     t->items[t->count++] = -(double)a.y * b.x;
 }
 
-static dvec whole_move(const exact_ray *ray)
-{
-    return dvec_add(widen(ray->move), widen(ray->extra));
-}
-
 /// Twice the signed area of the wall and the end of a ray.
 static double side_of_end(const surface *s, const exact_ray *ray)
 {
@@ -58,20 +53,6 @@ static double side_of_ray(const exact_ray *ray, vec point)
     return exact_sum(t.items, t.count);
 }
 
-/// The fraction at which a ray reaches a point on its line. It is above 1 only past the end.
-static double fraction_in_line(const exact_ray *ray, vec point)
-{
-    dvec move = whole_move(ray);
-    int k = fabs(move.y) > fabs(move.x);
-    double beyond[] = {AXES(point)[k], -AXES(ray->start)[k], -AXES(ray->move)[k],
-                       -AXES(ray->extra)[k]};
-    if (exact_sum(beyond, 4) * DAXES(move)[k] > 0)
-        return 2;
-    return min_double(((double)AXES(point)[k] - AXES(ray->start)[k]) / DAXES(move)[k], 1);
-}
-
-static int sign_of(double x) { return (x > 0) - (x < 0); }
-
 double surface_cast_doubtful_ray(const surface *s, const exact_ray *ray)
 {
     int first = sign_of(side_of_ray(ray, s->corners[0]));
@@ -84,8 +65,7 @@ double surface_cast_doubtful_ray(const surface *s, const exact_ray *ray)
             return INFINITY;
         double a = fraction_in_line(ray, s->corners[first != 0]);
         double b = fraction_in_line(ray, s->corners[second == 0]);
-        return max_double(a, b) > 0 && min_double(a, b) <= 1 ? max_double(min_double(a, b), 0)
-                                                             : INFINITY;
+        return first_fraction_between(min_double(a, b), max_double(a, b));
     }
     double before = surface_side(s, ray->start), after = side_of_end(s, ray);
     if (before == 0 || sign_of(before) == sign_of(after))

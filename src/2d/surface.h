@@ -4,11 +4,9 @@
 #include "base/exact.h"
 #include "dim.h"
 #include "level/ball.h"
+#include "level/exact_ray.h"
 
 typedef NAME(surface) surface;
-
-/// `max(x, 0)`, in a form that compilers do not turn into a branch.
-ALWAYS_INLINE double positive_part(double x) { return (x + fabs(x)) / 2; }
 
 /// The normal of the front side, of unit length; zero for a wall of no length.
 static inline dvec surface_front(const surface *s)
@@ -36,14 +34,14 @@ static inline bool surface_faces(const surface *s, uint32_t mask, vec point)
 {
     if ((s->category & mask) == 0)
         return false;
-    return !(s->flags & CAROM_SURFACE_ONE_WAY) || surface_side(s, point) > 0;
+    return s->flags == 0 || (s->flags == CAROM_SURFACE_ONE_WAY && surface_side(s, point) > 0);
 }
 
 /// Whether the wall can stop something that starts at `point` and moves along `move`.
 static inline bool surface_blocks(const surface *s, uint32_t mask, vec point, vec move)
 {
     return surface_faces(s, mask, point) &&
-           (!(s->flags & CAROM_SURFACE_ONE_WAY) ||
+           (s->flags == 0 ||
             dvec_cross(dvec_between(s->corners[0], s->corners[1]), widen(move)) < 0);
 }
 
@@ -82,6 +80,12 @@ static inline vec surface_weights(const surface *s, dvec point)
     return (vec){(float)(1 - share), (float)share};
 }
 
+/// `surface_weights` for a point that is on the wall.
+static inline vec surface_weights_at(const surface *s, dvec point)
+{
+    return surface_weights(s, point);
+}
+
 /// When a moving ball first presses into the wall: 0 if it touches or overlaps it already and is
 /// closing, and infinity if it never does. Grazing is not pressing.
 static inline double surface_sweep_ball(const surface *s, dvec start, dvec velocity, double radius)
@@ -114,11 +118,6 @@ static inline double surface_sweep_ball(const surface *s, dvec start, dvec veloc
     return (height + time * climb) * climb < 0 ? time : INFINITY;
 }
 
-/// A ray whose end is `start + move + extra` in exact arithmetic. The sum can name any float.
-typedef struct {
-    vec start, move, extra;
-} exact_ray;
-
 ALWAYS_INLINE double taxicab(dvec v) { return fabs(v.x) + fabs(v.y); }
 
 #define surface_cast_doubtful_ray NAME(surface_cast_doubtful_ray)
@@ -130,7 +129,7 @@ double surface_cast_doubtful_ray(const surface *s, const exact_ray *ray);
 /// Whether it does is exact.
 ALWAYS_INLINE double surface_cast_ray(const surface *s, const exact_ray *ray)
 {
-    dvec move = dvec_add(widen(ray->move), widen(ray->extra));
+    dvec move = whole_move(ray);
     dvec along = dvec_between(s->corners[0], s->corners[1]);
     dvec to_first = dvec_between(ray->start, s->corners[0]);
     dvec to_second = dvec_between(ray->start, s->corners[1]);

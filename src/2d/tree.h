@@ -31,19 +31,13 @@ typedef struct {
     float longest; ///< Of its walls, along either axis. It bounds the kernels' rounding.
 } sector;
 
-typedef struct {
-    size_t count;    ///< Of surfaces found, which may be more than were written.
-    float clearance; ///< No surface is nearer to the centre than this.
-} survey;
-
-typedef enum { PLACE_OUTSIDE, PLACE_ENCLOSED, PLACE_ON_SURFACE } place_kind;
-
 typedef struct tree tree;
 
 typedef struct {
     void (*search)(const tree *t, search *s);
     survey (*survey)(const tree *t, vec centre, float reach, float far, uint32_t *found,
                      size_t capacity);
+    void (*find_nearest)(const tree *t, nearest_search *s);
 } tree_kernels;
 
 DECLARE_KERNELS(tree_kernels)
@@ -60,29 +54,7 @@ struct tree {
     const tree_kernels *kernels;
 };
 
-#define tree_build NAME(tree_build)
-/// Reads the number of surfaces from `stats`, and writes the tree's figures there.
-bool tree_build(heap *h, tree *t, const carom_level_def *def, const surface *surfaces, bounds box,
-                carom_level_stats *stats);
-
-#define tree_release NAME(tree_release)
-void tree_release(heap *h, tree *t);
-
-#define tree_locate NAME(tree_locate)
-/// Exact. One-way surfaces do not count.
-place_kind tree_locate(const tree *t, const surface *surfaces, vec point);
-
-/// Offers the search every surface within its reach of its path, up to its limit.
-static inline void tree_search(const tree *t, search *s) { t->kernels->search(t, s); }
-
-/// Lists every surface within `reach` of `centre`, whatever its category, in no set order. Some may
-/// come twice, or lie a few roundings farther off. The clearance is a little under the distance to
-/// the nearest surface, or `far` (no less than `reach`) if that is less.
-static inline survey tree_survey(const tree *t, vec centre, float reach, float far, uint32_t *found,
-                                 size_t capacity)
-{
-    return t->kernels->survey(t, centre, reach, far, found, capacity);
-}
+#include "level/tree_interface.h"
 
 ALWAYS_INLINE double height_above(splitter line, dvec point)
 {

@@ -1,4 +1,4 @@
-// The tree's two hot queries. Each culls a sector's walls several at a time, in float, with slack
+// The tree's hot queries. Each culls a sector's walls several at a time, in float, with slack
 // that covers the rounding.
 #include "simd/lanes.h"
 #include "walk.h"
@@ -157,13 +157,14 @@ ALWAYS_INLINE uint32_t descend(walk *w, stretch s)
 
 static void search_walls(const tree *t, search *s)
 {
-    dvec move = dvec_add(widen(s->path.move), widen(s->path.extra));
+    dvec move = whole_move(&s->path);
     double speed = dvec_length(move);
     corridor c = {.start = s->path.start,
                   .heading = speed > 0 ? narrow(dvec_scale(move, 1 / speed)) : (vec){1, 0}};
-    float reach = (float)s->reach;
+    double width = s->reach + (s->kind == SEARCH_VISIT ? dvec_length(widen(s->visit.half)) : 0);
+    float reach = (float)width;
     walk w;
-    walk_begin(&w, t, widen(c.start), move, s->reach + 2 * t->tolerance, search_limit(s));
+    walk_begin(&w, t, widen(c.start), move, width + 2 * t->tolerance, search_limit(s));
     while (w.pending_count > 0) {
         stretch next = w.pending[--w.pending_count];
         double limit = search_limit(s);
@@ -201,11 +202,14 @@ ALWAYS_INLINE void note_walls(const uint32_t *walls, uint32_t bits, uint32_t *fo
             found[seen->count] = walls[lowest_bit(bits)];
 }
 
+/// A bound on the error of a distance from a sector's wall. Squares of lengths under 1e-18
+/// underflow.
+ALWAYS_INLINE float distance_error(sector here) { return 2 * slack * here.longest + 1e-18f; }
+
 ALWAYS_INLINE void survey_sector(const tree *t, sector here, vec centre, float reach,
                                  uint32_t *found, size_t capacity, survey *seen)
 {
-    // Squares of lengths under 1e-18 underflow.
-    float error = 2 * slack * here.longest + 1e-18f;
+    float error = distance_error(here);
     float wanted = (reach + error) * (1 + slack);
     lanes nearest = lanes_splat(INFINITY), most = lanes_splat(wanted * wanted);
     for (uint32_t k = 0; k < here.count; k += LANES) {
@@ -223,30 +227,68 @@ typedef struct {
     float distance; ///< No more than the centre's from it.
 } detour;
 
+/// The sectors round a point, from its own outwards.
+typedef struct {
+    dvec centre;
+    double rounding;
+    int pending_count;
+    detour pending[MAX_DEPTH + 1];
+} tour;
+
+ALWAYS_INLINE void tour_begin(tour *r, const tree *t, vec centre)
+{
+    r->centre = widen(centre);
+    r->rounding = 2 * t->tolerance + 0x1p-42 * vec_magnitude(centre);
+    r->pending[0] = (detour){t->root, 0};
+    r->pending_count = 1;
+}
+
+/// Gives the next sector that may be within the range, if there is one.
+ALWAYS_INLINE bool tour_next(tour *r, const tree *t, float range, sector *next)
+{
+    detour d;
+    int count = r->pending_count;
+    do {
+        if (count == 0)
+            return false;
+        d = r->pending[--count];
+    } while (d.distance > range);
+    while (!(d.link & sector_bit)) {
+        const node *n = &t->nodes.items[d.link];
+        double height = height_above(n->line, r->centre);
+        float distance = (float)(fabs(height) * (1 - slack) - r->rounding);
+        d.link = pick_child(n, height, &r->pending[count].link);
+        r->pending[count].distance = distance;
+        count += distance <= range;
+    }
+    r->pending_count = count;
+    *next = t->sectors.items[d.link & ~sector_bit];
+    return true;
+}
+
 static survey survey_walls(const tree *t, vec centre, float reach, float far, uint32_t *found,
                            size_t capacity)
 {
-    double rounding = 2 * t->tolerance + 0x1p-42 * vec_magnitude(centre);
     survey seen = {0, far};
-    detour pending[MAX_DEPTH + 1];
-    pending[0] = (detour){t->root, 0};
-    for (int pending_count = 1; pending_count > 0;) {
-        detour d = pending[--pending_count];
-        float range = max_float(seen.clearance, reach);
-        if (d.distance > range)
-            continue;
-        while (!(d.link & sector_bit)) {
-            const node *n = &t->nodes.items[d.link];
-            double height = height_above(n->line, widen(centre));
-            float distance = (float)(fabs(height) * (1 - slack) - rounding);
-            d.link = pick_child(n, height, &pending[pending_count].link);
-            pending[pending_count].distance = distance;
-            pending_count += distance <= range;
-        }
-        survey_sector(t, t->sectors.items[d.link & ~sector_bit], centre, reach, found, capacity,
-                      &seen);
-    }
+    tour r;
+    tour_begin(&r, t, centre);
+    for (sector here; tour_next(&r, t, max_float(seen.clearance, reach), &here);)
+        survey_sector(t, here, centre, reach, found, capacity, &seen);
     return seen;
 }
 
-const tree_kernels KERNELS(tree_kernels) = {search_walls, survey_walls};
+static void find_nearest_wall(const tree *t, nearest_search *s)
+{
+    tour r;
+    tour_begin(&r, t, s->centre);
+    for (sector here; tour_next(&r, t, s->range, &here);)
+        for (uint32_t k = 0; k < here.count; k += LANES) {
+            float wanted = (s->range + distance_error(here)) * (1 + slack);
+            lanes away = squared_distances(load_walls(t, here, k, s->centre));
+            uint32_t bits = mask_bits(lanes_less_equal(away, lanes_splat(wanted * wanted)));
+            for (bits &= lanes_first(here.count - k); bits != 0; bits &= bits - 1)
+                nearest_offer(s, t->walls.items[here.first + k + lowest_bit(bits)]);
+        }
+}
+
+const tree_kernels KERNELS(tree_kernels) = {search_walls, survey_walls, find_nearest_wall};

@@ -19,3 +19,5 @@ static inline bool is_reliable(double left, double right)
 {
     return fabs(left - right) > reliable_part * (fabs(left) + fabs(right));
 }
+
+static inline int sign_of(double x) { return (x > 0) - (x < 0); }

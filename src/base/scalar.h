@@ -45,3 +45,6 @@ static inline uint64_t scramble(uint64_t x)
     x = (x ^ (x >> 27)) * 0x94D049BB133111EBu;
     return x ^ (x >> 31);
 }
+
+/// `max(x, 0)`, in a form that compilers do not turn into a branch.
+static inline double positive_part(double x) { return (x + fabs(x)) / 2; }

@@ -12,8 +12,8 @@ static double grain_for(const level *l, vec start, double magnitude)
            FLT_MIN;
 }
 
-ALWAYS_INLINE void run_search(const level *l, search *s, search_kind kind, exact_ray path,
-                              double radius, uint32_t mask, double limit)
+ALWAYS_INLINE void begin_search(const level *l, search *s, search_kind kind, exact_ray path,
+                                double radius, uint32_t mask, double limit)
 {
     double farthest = vec_magnitude(path.start) + vec_magnitude(path.move) * limit;
     double grain =
@@ -28,6 +28,12 @@ ALWAYS_INLINE void run_search(const level *l, search *s, search_kind kind, exact
     s->best = CAROM_NO_INDEX;
     s->depth_squared = 0;
     s->bystander_count = 0;
+}
+
+ALWAYS_INLINE void run_search(const level *l, search *s, search_kind kind, exact_ray path,
+                              double radius, uint32_t mask, double limit)
+{
+    begin_search(l, s, kind, path, radius, mask, limit);
     tree_search(&l->tree, s);
 }
 
@@ -41,6 +47,19 @@ uint32_t level_sweep_ball(const level *l, vec start, vec velocity, double radius
         return CAROM_NO_INDEX;
     *time = s.time;
     return s.best;
+}
+
+void level_visit(const level *l, vec start, vec move, vec half, double radius, double limit,
+                 surface_visitor *visit, void *context)
+{
+    double extent = vec_magnitude(half) + radius, pace = vec_magnitude(move);
+    double beyond = 2 * (l->magnitude + extent);
+    search s;
+    s.visit = (visitation){half, visit, context, limit};
+    limit = min_double(pace > 0 ? (beyond + vec_magnitude(start)) / pace : 0, limit);
+    begin_search(l, &s, SEARCH_VISIT, (exact_ray){.start = start, .move = move}, radius, 0, limit);
+    s.reach += 2 * elbow_room_in_grains * FLT_EPSILON * vec_magnitude(half);
+    tree_search(&l->tree, &s);
 }
 
 ALWAYS_INLINE bool has_elbow_room(const level *l, search *s, vec place, double grain)
@@ -70,12 +89,8 @@ static bool is_safe(const level *l, const search *cast, vec place)
             return false;
     }
     // A ball's centre can still round across if the ball is tiny, or part way into a one-way
-    // surface. The difference of two floats is a float and a remainder, which is one too.
-    exact_ray ray = {.start = cast->path.start, .move = vec_subtract(place, cast->path.start)};
-    vec taken = vec_subtract(ray.move, place);
-    ray.extra =
-        vec_subtract(vec_subtract(place, vec_subtract(ray.move, taken)), vec_add(ray.start, taken));
-    run_search(l, &s, SEARCH_RAY, ray, 0, cast->mask, 1);
+    // surface.
+    run_search(l, &s, SEARCH_RAY, exact_ray_between(cast->path.start, place), 0, cast->mask, 1);
     return s.best == CAROM_NO_INDEX;
 }
 
@@ -129,7 +144,7 @@ ALWAYS_INLINE void describe_hit(const level *l, search *s, dvec stop, NAME(hit) 
     hit->point = narrow(dvec_subtract(stop, offset));
     hit->normal = without_negative_zeros(normal);
     hit->face_normal = without_negative_zeros(has_face ? face : normal);
-    hit->weights = surface_weights(f, stop);
+    hit->weights = surface_weights_at(f, dvec_subtract(stop, offset));
     hit->safe_position = s->time > 0 ? find_safe_position(l, s, stop, normal) : s->path.start;
     hit->tag = f->tag;
 }

@@ -26,7 +26,7 @@ static carom_status check_surfaces(const vec *vertices, size_t vertex_count,
 static carom_status check_flags(const uint32_t *flags, size_t count)
 {
     for (size_t k = 0; flags != NULL && k < count; k++)
-        if (flags[k] & ~CAROM_SURFACE_ONE_WAY)
+        if (flags[k] & ~(CAROM_SURFACE_ONE_WAY | CAROM_SURFACE_DISABLED))
             return CAROM_ERROR_BAD_DEF;
     return CAROM_OK;
 }
@@ -107,6 +107,20 @@ carom_status NAME(level_get_surface)(const level *l, uint32_t index, surface *ou
     if (index >= l->stats.surfaces)
         return CAROM_ERROR_BAD_INDEX;
     *out = l->surfaces[index];
+    return CAROM_OK;
+}
+
+carom_status NAME(level_set_enabled)(level *l, const uint32_t *surfaces, size_t count, bool enabled)
+{
+    if (l == NULL || (surfaces == NULL && count > 0))
+        return CAROM_ERROR_NULL;
+    for (size_t k = 0; k < count; k++)
+        if (surfaces[k] >= l->stats.surfaces)
+            return CAROM_ERROR_BAD_INDEX;
+    for (size_t k = 0; k < count; k++) {
+        uint32_t *flags = &l->surfaces[surfaces[k]].flags;
+        *flags = enabled ? *flags & ~CAROM_SURFACE_DISABLED : *flags | CAROM_SURFACE_DISABLED;
+    }
     return CAROM_OK;
 }
 

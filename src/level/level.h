@@ -21,3 +21,14 @@ typedef NAME(level) level;
 /// CAROM_NO_INDEX if there is none. The radius is above 0.
 uint32_t level_sweep_ball(const level *l, vec start, vec velocity, double radius, uint32_t mask,
                           double *time);
+
+static inline surface level_surface(const level *l, uint32_t index) { return l->surfaces[index]; }
+
+#define level_visit NAME(level_visit)
+/// Offers every enabled surface, whatever its category, that a box of these `half` extents, rounded
+/// by `radius`, may touch while it moves from `start` by up to `limit` times `move`. Conservative
+/// by many roundings; roughly nearest first; may offer one twice. The visitor may lower `*limit`;
+/// surfaces met exactly at the limit are still offered, and a negative one ends the visit. The
+/// surface lasts only for the call.
+void level_visit(const level *l, vec start, vec move, vec half, double radius, double limit,
+                 surface_visitor *visit, void *context);

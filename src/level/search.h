@@ -1,4 +1,5 @@
-// One cast's progress through a level. The dimension's tree offers it each surface that may matter.
+// One query's progress through a level. The dimension's tree offers it each surface that may
+// matter.
 #pragma once
 
 #include "surface.h"
@@ -8,7 +9,17 @@ typedef enum {
     SEARCH_BALL,  ///< As the public cast, which reports a start inside a surface.
     SEARCH_SWEEP, ///< As `level_sweep_ball`.
     SEARCH_ROOM,  ///< Goes over a finished cast again, for surfaces that crowd its `room`.
+    SEARCH_VISIT, ///< As `level_visit`.
 } search_kind;
+
+typedef void surface_visitor(void *context, uint32_t index, const surface *f, double *limit);
+
+typedef struct {
+    vec half;
+    surface_visitor *call;
+    void *context;
+    double limit; ///< As the visitor sees it. The search's own ends where the level does.
+} visitation;
 
 enum { MAX_BYSTANDERS = 16 };
 
@@ -36,7 +47,16 @@ typedef struct {
     uint32_t bystanders[MAX_BYSTANDERS];
     uint32_t bystander_count;
     elbow_room room;
+    visitation visit;
 } search;
+
+ALWAYS_INLINE bounds surface_bounds(const surface *f)
+{
+    bounds box = {f->corners[0], f->corners[0]};
+    FOR_EACH_AXIS (k)
+        box = bounds_union(box, (bounds){f->corners[k], f->corners[k]});
+    return box;
+}
 
 /// How far along the path the tree must still look. A fraction is good to about six digits.
 ALWAYS_INLINE double search_limit(const search *s) { return s->time * (1 + 0x1p-16); }
@@ -86,15 +106,26 @@ ALWAYS_INLINE double time_of_hit(const search *s, const surface *f)
     return surface_sweep_ball(f, widen(s->path.start), widen(s->path.move), s->radius);
 }
 
+ALWAYS_INLINE void offer_to_visitor(search *s, uint32_t index)
+{
+    if ((s->surfaces[index].flags & CAROM_SURFACE_DISABLED) || s->time < 0)
+        return;
+    s->visit.call(s->visit.context, index, &s->surfaces[index], &s->visit.limit);
+    s->time = min_double(s->visit.limit, s->time);
+}
+
 ALWAYS_INLINE void search_offer(search *s, uint32_t index)
 {
     const surface *f = &s->surfaces[index];
-    if (!surface_faces(f, s->mask, s->path.start))
-        return;
-    if (UNLIKELY(s->kind == SEARCH_ROOM)) {
-        note_crowding(s, index);
+    if (UNLIKELY(s->kind >= SEARCH_ROOM)) {
+        if (s->kind == SEARCH_VISIT)
+            offer_to_visitor(s, index);
+        else if (surface_faces(f, s->mask, s->path.start))
+            note_crowding(s, index);
         return;
     }
+    if (!surface_faces(f, s->mask, s->path.start))
+        return;
     s->bystanders[s->bystander_count++ % MAX_BYSTANDERS] = index;
     if (s->kind == SEARCH_BALL && note_start_inside(s, f, index))
         return;
@@ -103,4 +134,33 @@ ALWAYS_INLINE void search_offer(search *s, uint32_t index)
         s->best = index;
     s->best ^= (s->best ^ index) & (0u - (time < s->time));
     s->time = min_double(time, s->time);
+}
+
+typedef struct {
+    size_t count;    ///< Of surfaces found, which may be more than were written.
+    float clearance; ///< No surface is nearer to the centre than this.
+} survey;
+
+/// A search for the surface nearest to a point.
+typedef struct {
+    const surface *surfaces;
+    vec centre;
+    uint32_t mask;
+    double distance_squared; ///< To the best so far, and at first the limit.
+    float range;             ///< A little over that distance.
+    uint32_t best;           ///< CAROM_NO_INDEX until there is one.
+} nearest_search;
+
+static inline void nearest_offer(nearest_search *s, uint32_t index)
+{
+    const surface *f = &s->surfaces[index];
+    if (!surface_faces(f, s->mask, s->centre))
+        return;
+    dvec offset = surface_offset(f, widen(s->centre));
+    double square = dvec_dot(offset, offset);
+    if (square < s->distance_squared || (square == s->distance_squared && index < s->best)) {
+        s->distance_squared = square;
+        s->range = next_float((float)sqrt(square));
+        s->best = index;
+    }
 }

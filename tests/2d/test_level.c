@@ -198,7 +198,7 @@ TEST(bad_walls_and_defs_are_refused_by_cause)
     bad[1].fill = (carom_level_fill)9;
     bad[2].split = (carom_level_split)9;
     bad[3].simd = (carom_simd)99;
-    bad[4].flags = &(const uint32_t){2};
+    bad[4].flags = &(const uint32_t){4};
     bad[5].allocator.allocate = logged_allocate;
     for (size_t k = 0; k < COUNT_OF(bad); k++)
         assert_refused(bad[k], end, 1, 1, CAROM_ERROR_BAD_DEF);

@@ -52,6 +52,11 @@ CAROM_API carom_status carom2_level_get_bounds(const carom2_level *level, carom2
 CAROM_API carom_status carom2_level_get_surface(const carom2_level *level, uint32_t index,
                                                 carom2_surface *surface);
 
+/// Switches surfaces off or on, as for a door, at no more cost than a write for each. The tree, the
+/// bounds and the indices stay as they are. No world that uses the level may be stepping.
+CAROM_API carom_status carom2_level_set_enabled(carom2_level *level, const uint32_t *surfaces,
+                                                size_t count, bool enabled);
+
 /// Finds the first surface that a ray touches after leaving its start, grazing or in line too.
 /// The decision is exact, so no ray slips between surfaces that meet. A null filter passes all.
 CAROM_API carom_status carom2_level_cast_ray(const carom2_level *level, carom2_vec start,

@@ -1,0 +1,83 @@
+// Written by scripts/mirror-headers from 2d/level.h.
+/// A level: fixed surfaces, which are walls in 2D and triangles in 3D, and casts against them.
+#ifndef CAROM3_LEVEL_H
+#define CAROM3_LEVEL_H
+
+#include "../level_def.h"
+#include "geometry.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct carom3_level carom3_level;
+
+/// The answer to a cast. After a miss `fraction` is 1, `safe_position` is where the move ends,
+/// `surface` is `CAROM_NO_INDEX`, and the rest is zero.
+typedef struct {
+    bool found;
+    bool started_inside;    ///< The caster began at some depth in the surface; `normal` leads out.
+    float fraction;         ///< Of the move, from 0 to 1.
+    carom3_vec point;       ///< Of contact, on the surface.
+    carom3_vec normal;      ///< Of unit length, from the surface towards the caster.
+    carom3_vec face_normal; ///< The surface's own, on the caster's side; `normal` if it has none.
+    carom3_vec weights;     ///< Of the surface's corners, in order, that give `point`.
+    /// Where the caster can stand, strictly on the side where it started. Cast on from here:
+    /// `start + fraction * move` can round across the surface.
+    carom3_vec safe_position;
+    uint32_t surface; ///< Of surfaces hit at the same fraction, the lowest.
+    uint32_t tag;
+} carom3_hit;
+
+typedef struct {
+    carom3_vec corners[sizeof(carom3_vec) / sizeof(float)];
+    uint32_t flags, category, tag;
+} carom3_surface;
+
+/// Builds a level from copies of the arrays. `indices` has two entries for each wall, or three for
+/// each triangle. Surfaces may cross, overlap or repeat, and there may be none. A degenerate
+/// surface acts as the segment or point that it is.
+CAROM_API carom_status carom3_level_create(const carom_level_def *def, const carom3_vec *vertices,
+                                           size_t vertex_count, const uint32_t *indices,
+                                           size_t surface_count, carom3_level **out);
+
+/// Does nothing with null. Destroy any world that uses the level first.
+CAROM_API void carom3_level_destroy(carom3_level *level);
+
+/// The statistics belong to `level`. Null for a null `level`.
+CAROM_API const carom_level_stats *carom3_level_get_stats(const carom3_level *level);
+
+/// The bounds of the surfaces; all zero if there are none.
+CAROM_API carom_status carom3_level_get_bounds(const carom3_level *level, carom3_bounds *bounds);
+
+CAROM_API carom_status carom3_level_get_surface(const carom3_level *level, uint32_t index,
+                                                carom3_surface *surface);
+
+/// Switches surfaces off or on, as for a door, at no more cost than a write for each. The tree, the
+/// bounds and the indices stay as they are. No world that uses the level may be stepping.
+CAROM_API carom_status carom3_level_set_enabled(carom3_level *level, const uint32_t *surfaces,
+                                                size_t count, bool enabled);
+
+/// Finds the first surface that a ray touches after leaving its start, grazing or in line too.
+/// The decision is exact, so no ray slips between surfaces that meet. A null filter passes all.
+CAROM_API carom_status carom3_level_cast_ray(const carom3_level *level, carom3_vec start,
+                                             carom3_vec move, const carom_filter *filter,
+                                             carom3_hit *hit);
+
+/// Finds where a ball (a circle in 2D) first touches the level while moving by `move`. One that
+/// already touches a surface is stopped only if it moves into it. One that starts at some depth is
+/// `started_inside` the deepest surface, at fraction 0, unless that is one-way. A radius of 0
+/// casts a ray.
+CAROM_API carom_status carom3_level_cast_ball(const carom3_level *level, carom3_vec start,
+                                              carom3_vec move, float radius,
+                                              const carom_filter *filter, carom3_hit *hit);
+
+/// Says whether a point is in open space; one on a surface is not. The level must have been
+/// declared solid or hollow.
+CAROM_API carom_status carom3_level_is_open(const carom3_level *level, carom3_vec point,
+                                            bool *open);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,34 @@
+// What a level asks of its dimension's tree. A tree.h includes this after its types.
+#pragma once
+
+typedef enum { PLACE_OUTSIDE, PLACE_ENCLOSED, PLACE_ON_SURFACE } place_kind;
+
+#define tree_build NAME(tree_build)
+/// Reads the number of surfaces from `stats`, and writes the tree's figures there.
+bool tree_build(heap *h, tree *t, const carom_level_def *def, const surface *surfaces, bounds box,
+                carom_level_stats *stats);
+
+#define tree_release NAME(tree_release)
+void tree_release(heap *h, tree *t);
+
+#define tree_locate NAME(tree_locate)
+/// Exact. Surfaces that are one-way or disabled do not count.
+place_kind tree_locate(const tree *t, const surface *surfaces, vec point);
+
+/// Offers the search every surface within its reach of its path, up to its limit.
+static inline void tree_search(const tree *t, search *s) { t->kernels->search(t, s); }
+
+/// Lists every surface within `reach` of `centre`, whatever its category and even if disabled, in
+/// no set order. Some may come twice, or lie a few roundings farther off. The clearance is a little
+/// under the distance to the nearest surface, or `far` (no less than `reach`) if that is less.
+static inline survey tree_survey(const tree *t, vec centre, float reach, float far, uint32_t *found,
+                                 size_t capacity)
+{
+    return t->kernels->survey(t, centre, reach, far, found, capacity);
+}
+
+/// Offers the search every surface within its range, which shrinks as it goes.
+static inline void tree_find_nearest(const tree *t, nearest_search *s)
+{
+    t->kernels->find_nearest(t, s);
+}
