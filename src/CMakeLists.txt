@@ -2,8 +2,8 @@
 # more for each instruction set.
 find_package(Threads REQUIRED)
 
-set(folders_2d 2d level broad world)
-set(folders_3d 3d level broad)
+set(folders_2d 2d level region broad world)
+set(folders_3d 3d level region broad)
 
 function(carom_compile_as_core target)
     carom_apply_settings(${target})

@@ -54,6 +54,9 @@ typedef enum {
     CAROM_ERROR_STATIC_BODY,
     CAROM_ERROR_NOT_CLOSED,  ///< The level was not declared solid or hollow.
     CAROM_ERROR_NEEDS_LEVEL, ///< The chosen method needs a 2D level.
+    CAROM_ERROR_DEGENERATE,  ///< A direction is zero or in line with another, or an extent is zero.
+    CAROM_ERROR_NOT_CONVEX,
+    CAROM_ERROR_EMPTY_REGION, ///< No point lies behind all of a region's planes.
     CAROM_ERROR_OUT_OF_MEMORY,
     CAROM_ERROR_FILE,   ///< A file cannot be read.
     CAROM_ERROR_FORMAT, ///< A file does not hold what was asked for.

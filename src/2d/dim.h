@@ -18,6 +18,9 @@ static inline float vec_dot(vec a, vec b) { return a.x * b.x + a.y * b.y; }
 static inline double dvec_dot(dvec a, dvec b) { return a.x * b.x + a.y * b.y; }
 static inline double dvec_cross(dvec a, dvec b) { return a.x * b.y - a.y * b.x; }
 
+/// Square to each of DIM - 1 vectors.
+static inline dvec dvec_normal_to(const dvec *spans) { return (dvec){spans[0].y, -spans[0].x}; }
+
 /// The squared area of the parallelogram on `a` and `b`.
 static inline double dvec_area_squared(dvec a, dvec b)
 {

@@ -22,6 +22,9 @@ static inline dvec dvec_cross(dvec a, dvec b)
     return (dvec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/// Square to each of DIM - 1 vectors.
+static inline dvec dvec_normal_to(const dvec *spans) { return dvec_cross(spans[0], spans[1]); }
+
 /// The squared area of the parallelogram on `a` and `b`.
 static inline double dvec_area_squared(dvec a, dvec b)
 {

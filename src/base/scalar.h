@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/compiler.h"
+
 static inline float min_float(float a, float b) { return a < b ? a : b; }
 static inline float max_float(float a, float b) { return a > b ? a : b; }
 static inline double min_double(double a, double b) { return a < b ? a : b; }
@@ -37,6 +39,15 @@ static inline float round_down(double x)
 
 /// The float after `x`, which is positive or +0.
 static inline float next_float(float x) { return float_from_bits(float_bits(x) + 1); }
+
+/// The least float that is not below `x`, of either sign.
+static inline float float_at_least(double x)
+{
+    float nearest = to_float(x);
+    if ((double)nearest >= x)
+        return nearest;
+    return float_from_bits(x > 0 ? float_bits(nearest) + 1 : float_bits(nearest) - 1);
+}
 
 /// The finaliser of SplitMix64: each bit of the result depends on every bit of `x`.
 static inline uint64_t scramble(uint64_t x)

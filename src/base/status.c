@@ -37,6 +37,12 @@ const char *carom_status_message(carom_status status)
         return "the level was not declared solid or hollow";
     case CAROM_ERROR_NEEDS_LEVEL:
         return "this method needs a world with a 2D level";
+    case CAROM_ERROR_DEGENERATE:
+        return "a direction is zero or in line with another, or an extent is not above zero";
+    case CAROM_ERROR_NOT_CONVEX:
+        return "a polygon is concave or crosses itself";
+    case CAROM_ERROR_EMPTY_REGION:
+        return "no point lies behind all of a region's planes";
     case CAROM_ERROR_OUT_OF_MEMORY:
         return "out of memory";
     case CAROM_ERROR_FILE:
