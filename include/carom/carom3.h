@@ -8,5 +8,6 @@
 #include "3d/level.h"
 #include "3d/region.h"
 #include "3d/region_shapes.h"
+#include "3d/triangle.h"
 
 #endif

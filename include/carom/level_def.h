@@ -5,6 +5,7 @@
 #include "base.h"
 
 #define CAROM_MAX_SURFACES ((size_t)1 << 26)
+#define CAROM_MAX_BATCH ((size_t)1 << 30) ///< Of casts in one call.
 
 /// What a level's surfaces enclose, if they close up. A point is enclosed if a path from far away
 /// crosses an odd number of surfaces to reach it. So solids may share a surface, each giving its

@@ -3,13 +3,6 @@
 #include "polygon.h"
 #include "walk.h"
 
-static carom_status check_list(const level *l, const void *list, size_t capacity,
-                               const size_t *count)
-{
-    return l == NULL || count == NULL || (list == NULL && capacity > 0) ? CAROM_ERROR_NULL
-                                                                        : CAROM_OK;
-}
-
 /// The side of a node on which a sector under it lies.
 static int side_of_sector(const tree *t, uint32_t link, uint32_t index)
 {

@@ -86,6 +86,14 @@ static inline vec surface_weights_at(const surface *s, dvec point)
     return surface_weights(s, point);
 }
 
+/// Whether the wall misses a box that its bounds touch. Exact.
+static inline bool surface_passes_by(const surface *s, bounds box)
+{
+    dvec along = dvec_between(s->corners[0], s->corners[1]);
+    return surface_side(s, corner_towards(box, (dvec){-along.y, along.x})) < 0 ||
+           surface_side(s, corner_towards(box, (dvec){along.y, -along.x})) > 0;
+}
+
 /// When a moving ball first presses into the wall: 0 if it touches or overlaps it already and is
 /// closing, and infinity if it never does. Grazing is not pressing.
 static inline double surface_sweep_ball(const surface *s, dvec start, dvec velocity, double radius)

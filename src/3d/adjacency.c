@@ -78,3 +78,14 @@ uint32_t level_neighbour(const level *l, uint32_t triangle, int edge)
     uint32_t neighbour = l->tree.next_edges[3 * triangle + (uint32_t)edge] / 3;
     return neighbour == triangle ? CAROM_NO_INDEX : neighbour;
 }
+
+carom_status carom3_level_get_neighbours(const level *l, uint32_t triangle, uint32_t neighbours[3])
+{
+    if (l == NULL || neighbours == NULL)
+        return CAROM_ERROR_NULL;
+    if (triangle >= l->stats.surfaces)
+        return CAROM_ERROR_BAD_INDEX;
+    FOR_EACH_CORNER (k)
+        neighbours[k] = level_neighbour(l, triangle, k);
+    return CAROM_OK;
+}

@@ -45,9 +45,9 @@ static inline dvec surface_front(const surface *s)
     return length > 0 ? (dvec){normal.x / length, normal.y / length, normal.z / length} : normal;
 }
 
-#define surface_exact_side NAME(surface_exact_side)
-/// `surface_side` of the end of a ray, by an exact sum.
-double surface_exact_side(const surface *s, const exact_ray *ray);
+#define surface_side_of_end NAME(surface_side_of_end)
+/// `surface_side` for the end of a ray.
+double surface_side_of_end(const surface *s, const exact_ray *ray);
 
 /// Positive in front of the triangle's plane, negative behind it, and zero only exactly on it.
 static inline double surface_side(const surface *s, vec point)
@@ -57,7 +57,7 @@ static inline double surface_side(const surface *s, vec point)
     double side = dvec_dot(dvec_cross(first, second), way);
     return fabs(side) > reliable_part * taxicab(first) * taxicab(second) * taxicab(way)
                ? side
-               : surface_exact_side(s, &(exact_ray){.start = point});
+               : surface_side_of_end(s, &(exact_ray){.start = point});
 }
 
 /// The dot product, or zero if it is no more than rounding: sliding along a slope is not closing.
@@ -109,6 +109,14 @@ static inline vec surface_weights(const surface *s, dvec point)
 /// When a moving ball first presses into the triangle: 0 if it touches or overlaps it already and
 /// is closing, and infinity if it never does. Grazing is not pressing.
 double surface_sweep_ball(const surface *s, dvec start, dvec velocity, double radius);
+
+#define surface_passes_by NAME(surface_passes_by)
+/// Whether the triangle misses a box that its bounds touch. Exact.
+bool surface_passes_by(const surface *s, bounds box);
+
+#define surface_winding NAME(surface_winding)
+/// Which way the ray's line winds round an edge's: 1, -1, or 0 if they share a plane. Exact.
+int surface_winding(const surface *s, int edge, const exact_ray *ray);
 
 #define surface_cast_doubtful_ray NAME(surface_cast_doubtful_ray)
 /// `surface_cast_ray` for a ray that passes near an edge's line, or starts or ends near the plane.

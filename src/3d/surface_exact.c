@@ -1,4 +1,4 @@
-// Exact tests of points and rays against one triangle, for what double leaves in doubt.
+// Exact tests of points, rays and boxes against one triangle, for what double leaves in doubt.
 #include "determinants.h"
 #include "surface.h"
 
@@ -10,8 +10,14 @@ dvec surface_exact_normal(const surface *s)
     return normal;
 }
 
-double surface_exact_side(const surface *s, const exact_ray *ray)
+double surface_side_of_end(const surface *s, const exact_ray *ray)
 {
+    dvec first = surface_edge(s, 0), second = surface_edge(s, 1);
+    dvec way = dvec_between(s->corners[0], ray->start), move = whole_move(ray);
+    double side = dvec_dot(dvec_cross(first, second), dvec_add(way, move));
+    if (fabs(side) >
+        reliable_part * taxicab(first) * taxicab(second) * (taxicab(way) + taxicab(move)))
+        return side;
     const vec parts[] = {ray->start, ray->move, ray->extra};
     terms t;
     t.count = 0;
@@ -22,9 +28,9 @@ double surface_exact_side(const surface *s, const exact_ray *ray)
     return take_sum(&t);
 }
 
-/// Which way the ray's line winds round the line from `a` to `b`; 0 if they share a plane.
-static int winding(const exact_ray *ray, vec a, vec b)
+int surface_winding(const surface *s, int edge, const exact_ray *ray)
 {
+    vec a = s->corners[edge], b = s->corners[next_corner(edge)];
     dvec move = whole_move(ray), way = dvec_between(ray->start, a), along = dvec_between(a, b);
     double volume = dvec_dot(dvec_cross(way, along), move);
     if (fabs(volume) > 0x1p-49 * taxicab(way) * taxicab(along) * taxicab(move))
@@ -112,7 +118,7 @@ double surface_cast_doubtful_ray(const surface *s, const exact_ray *ray)
 {
     int windings[3], seen[3] = {0};
     for (int k = 0; k < 3; k++) {
-        windings[k] = winding(ray, s->corners[k], s->corners[next_corner(k)]);
+        windings[k] = surface_winding(s, k, ray);
         seen[1 + windings[k]]++;
     }
     if (seen[0] > 0 && seen[2] > 0)
@@ -124,6 +130,31 @@ double surface_cast_doubtful_ray(const surface *s, const exact_ray *ray)
     double before = surface_side(s, ray->start);
     if (sign_of(before) != -windings[0])
         return INFINITY;
-    double after = surface_exact_side(s, ray);
+    double after = surface_side_of_end(s, ray);
     return sign_of(before) == sign_of(after) ? INFINITY : before / (before - after);
+}
+
+/// Whether, seen down an axis, the box lies wholly beyond the line of an edge.
+static bool edge_separates(const surface *s, int edge, int axis, double facing, bounds box)
+{
+    vec a = s->corners[edge], b = s->corners[next_corner(edge)];
+    dvec inward = {0};
+    DAXES(inward)[axis] = facing;
+    inward = dvec_cross(inward, dvec_between(a, b));
+    return facing * area_seen_along(a, b, corner_towards(box, inward), axis) < 0;
+}
+
+// The separating axes of Akenine-Moller, "Fast 3D Triangle-Box Overlap Testing" (2001).
+bool surface_passes_by(const surface *s, bounds box)
+{
+    dvec normal = surface_exact_normal(s);
+    if (surface_side(s, corner_towards(box, normal)) < 0 ||
+        surface_side(s, corner_towards(box, dvec_scale(normal, -1))) > 0)
+        return true;
+    // Seen edge-on, a triangle has edges that run each way, so either facing tries both sides.
+    for (int axis = 0; axis < 3; axis++)
+        for (int edge = 0; edge < 3; edge++)
+            if (edge_separates(s, edge, axis, copysign(1, DAXES(normal)[axis]), box))
+                return true;
+    return false;
 }

@@ -116,3 +116,11 @@ ALWAYS_INLINE bool bounds_contain(bounds outer, bounds inner)
     bool above = vec_less_equal(outer.min, inner.min), below = vec_less_equal(inner.max, outer.max);
     return above & below;
 }
+
+/// The corner of a box that lies farthest in a direction.
+ALWAYS_INLINE vec corner_towards(bounds box, dvec direction)
+{
+    FOR_EACH_AXIS (k)
+        AXES(box.min)[k] = DAXES(direction)[k] > 0 ? AXES(box.max)[k] : AXES(box.min)[k];
+    return box.min;
+}

@@ -1,4 +1,5 @@
 // Ray and ball casts: the search, then the hit's details and its safe position.
+#include "level/hit.h"
 #include "level/level.h"
 
 // A safe position stands this many grains off the surface that was hit, and is trusted at once if
@@ -116,14 +117,6 @@ ALWAYS_INLINE vec find_safe_position(const level *l, search *s, dvec stop, dvec 
     return has_elbow_room(l, s, place, grain) ? place : back_off(l, s, grain);
 }
 
-static dvec unit_or(dvec v, dvec fallback)
-{
-    double length = dvec_length(v);
-    return length > 0 ? dvec_scale(v, 1 / length) : fallback;
-}
-
-static vec without_negative_zeros(dvec v) { return vec_add(narrow(v), vec_splat(0)); }
-
 ALWAYS_INLINE void describe_hit(const level *l, search *s, dvec stop, NAME(hit) * hit)
 {
     const surface *f = &l->surfaces[s->best];
@@ -132,7 +125,7 @@ ALWAYS_INLINE void describe_hit(const level *l, search *s, dvec stop, NAME(hit) 
     // A ball can cross a surface's plane beside it, and then meet its edge from the other side.
     dvec front = surface_front(f), normal;
     double side = as_ball ? dvec_dot(front, offset) : surface_side(f, s->path.start);
-    dvec face = dvec_scale(front, copysign(1, side + 0.0)); // Adding 0 turns -0 into 0.
+    dvec face = face_towards(front, side);
     bool has_face = dvec_dot(face, face) > 0;
     if (as_ball)
         normal = unit_or(offset, has_face ? face : (dvec){.x = 1});
@@ -149,18 +142,20 @@ ALWAYS_INLINE void describe_hit(const level *l, search *s, dvec stop, NAME(hit) 
     hit->tag = f->tag;
 }
 
-carom_status NAME(level_cast_ball)(const level *l, vec start, vec move, float radius,
-                                   const carom_filter *filter, NAME(hit) * hit)
+void level_describe_ray(const level *l, exact_ray ray, uint32_t index, NAME(hit) * hit)
 {
-    if (l == NULL || hit == NULL)
-        return CAROM_ERROR_NULL;
-    TRY(check_vec(start));
-    TRY(check_vec(move));
-    TRY(check_radius(radius));
+    search s;
+    begin_search(l, &s, SEARCH_RAY, ray, 0, 0, surface_cast_ray(&l->surfaces[index], &ray));
+    s.best = s.bystanders[s.bystander_count++] = index;
+    *hit = (NAME(hit)){.fraction = (float)s.time, .surface = index};
+    describe_hit(l, &s, dvec_add_scaled(widen(ray.start), widen(ray.move), s.time), hit);
+}
+
+void level_cast(const level *l, vec start, vec move, float radius, uint32_t mask, NAME(hit) * hit)
+{
     search s;
     run_search(l, &s, radius > 0 ? SEARCH_BALL : SEARCH_RAY,
-               (exact_ray){.start = start, .move = move}, radius,
-               filter != NULL ? filter->mask : UINT32_MAX, 1);
+               (exact_ray){.start = start, .move = move}, radius, mask, 1);
 
     dvec stop = dvec_add_scaled(widen(start), widen(move), s.time);
     *hit = (NAME(hit)){.fraction = (float)s.time, .surface = s.best};
@@ -170,6 +165,17 @@ carom_status NAME(level_cast_ball)(const level *l, vec start, vec move, float ra
         hit->safe_position = s.bystander_count == 0 || vec_magnitude(move) == 0
                                  ? narrow(stop)
                                  : find_safe_position(l, &s, stop, (dvec){0});
+}
+
+carom_status NAME(level_cast_ball)(const level *l, vec start, vec move, float radius,
+                                   const carom_filter *filter, NAME(hit) * hit)
+{
+    if (l == NULL || hit == NULL)
+        return CAROM_ERROR_NULL;
+    TRY(check_vec(start));
+    TRY(check_vec(move));
+    TRY(check_radius(radius));
+    level_cast(l, start, move, radius, mask_of(filter), hit);
     return CAROM_OK;
 }
 
@@ -177,4 +183,33 @@ carom_status NAME(level_cast_ray)(const level *l, vec start, vec move, const car
                                   NAME(hit) * hit)
 {
     return NAME(level_cast_ball)(l, start, move, 0, filter, hit);
+}
+
+typedef struct {
+    exact_ray ray;
+    uint32_t mask;
+    bool blocked;
+} sight_line;
+
+static void stop_if_hit(void *context, uint32_t index, const surface *f, double *limit)
+{
+    (void)index;
+    sight_line *line = context;
+    if (surface_faces(f, line->mask, line->ray.start) && surface_cast_ray(f, &line->ray) <= 1) {
+        line->blocked = true;
+        *limit = -1;
+    }
+}
+
+carom_status NAME(level_cast_ray_any)(const level *l, vec start, vec move,
+                                      const carom_filter *filter, bool *found)
+{
+    if (l == NULL || found == NULL)
+        return CAROM_ERROR_NULL;
+    TRY(check_vec(start));
+    TRY(check_vec(move));
+    sight_line line = {{.start = start, .move = move}, mask_of(filter), false};
+    level_visit(l, start, move, vec_splat(0), 0, 1, stop_if_hit, &line);
+    *found = line.blocked;
+    return CAROM_OK;
 }

@@ -15,6 +15,26 @@ struct NAME(level) {
 
 typedef NAME(level) level;
 
+static inline uint32_t mask_of(const carom_filter *filter)
+{
+    return filter != NULL ? filter->mask : UINT32_MAX;
+}
+
+static inline carom_status check_list(const level *l, const void *list, size_t capacity,
+                                      const size_t *count)
+{
+    return l == NULL || count == NULL || (list == NULL && capacity > 0) ? CAROM_ERROR_NULL
+                                                                        : CAROM_OK;
+}
+
+#define level_cast NAME(level_cast)
+/// The public cast of a ball or a ray, once its arguments are checked.
+void level_cast(const level *l, vec start, vec move, float radius, uint32_t mask, NAME(hit) * hit);
+
+#define level_describe_ray NAME(level_describe_ray)
+/// The hit of a ray on a surface that it is known to touch, as if there were no other.
+void level_describe_ray(const level *l, exact_ray ray, uint32_t index, NAME(hit) * hit);
+
 #define level_sweep_ball NAME(level_sweep_ball)
 /// Of the surfaces that `surface_blocks`, finds the one to which `surface_sweep_ball` gives the
 /// least time below `*time`, and lowers `*time` to that. Ties go to the lower index. Returns

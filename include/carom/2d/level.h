@@ -28,6 +28,19 @@ typedef struct {
     uint32_t tag;
 } carom2_hit;
 
+/// The nearest point of a level. If none is in range, `distance` is the range, `surface` is
+/// `CAROM_NO_INDEX`, and the rest is zero.
+typedef struct {
+    bool found;
+    float distance;
+    carom2_vec point;
+    carom2_vec normal;      ///< Of unit length, from `point` towards the point that was given.
+    carom2_vec face_normal; ///< The surface's own, on that side; `normal` if it has none.
+    carom2_vec weights;     ///< Of the surface's corners, in order, that give `point`.
+    uint32_t surface;
+    uint32_t tag;
+} carom2_nearest;
+
 typedef struct {
     carom2_vec corners[sizeof(carom2_vec) / sizeof(float)];
     uint32_t flags, category, tag;
@@ -63,6 +76,18 @@ CAROM_API carom_status carom2_level_cast_ray(const carom2_level *level, carom2_v
                                              carom2_vec move, const carom_filter *filter,
                                              carom2_hit *hit);
 
+/// Says whether `carom2_level_cast_ray` would hit anything, sooner than it could say what.
+CAROM_API carom_status carom2_level_cast_ray_any(const carom2_level *level, carom2_vec start,
+                                                 carom2_vec move, const carom_filter *filter,
+                                                 bool *found);
+
+/// Lists a hit for every surface that a ray touches, by fraction and then by surface. Each is what
+/// `carom2_level_cast_ray` would give if that surface were alone. A long list takes memory from the
+/// level's allocator during the call.
+CAROM_API carom_status carom2_level_cast_ray_all(const carom2_level *level, carom2_vec start,
+                                                 carom2_vec move, const carom_filter *filter,
+                                                 carom2_hit *hits, size_t capacity, size_t *count);
+
 /// Finds where a ball (a circle in 2D) first touches the level while moving by `move`. One that
 /// already touches a surface is stopped only if it moves into it. One that starts at some depth is
 /// `started_inside` the deepest surface, at fraction 0, unless that is one-way. A radius of 0
@@ -70,6 +95,32 @@ CAROM_API carom_status carom2_level_cast_ray(const carom2_level *level, carom2_v
 CAROM_API carom_status carom2_level_cast_ball(const carom2_level *level, carom2_vec start,
                                               carom2_vec move, float radius,
                                               const carom_filter *filter, carom2_hit *hit);
+
+/// Casts `count` rays, and writes the same hits as single casts would. Null `threads` means this
+/// thread alone; a built-in pool lasts for the call. If any ray is refused, none is cast.
+CAROM_API carom_status carom2_level_cast_rays(const carom2_level *level, const carom2_vec *starts,
+                                              const carom2_vec *moves, size_t count,
+                                              const carom_filter *filter,
+                                              const carom_threads *threads, carom2_hit *hits);
+
+/// The same for balls, each with its own radius. Null `radii` means rays.
+CAROM_API carom_status carom2_level_cast_balls(const carom2_level *level, const carom2_vec *starts,
+                                               const carom2_vec *moves, const float *radii,
+                                               size_t count, const carom_filter *filter,
+                                               const carom_threads *threads, carom2_hit *hits);
+
+/// Finds the nearest point of any surface within `range`, which may be infinite. A one-way surface
+/// counts only from its front.
+CAROM_API carom_status carom2_level_find_nearest(const carom2_level *level, carom2_vec point,
+                                                 float range, const carom_filter *filter,
+                                                 carom2_nearest *nearest);
+
+/// Lists the surfaces that touch a box, each once and in rising order. The decision is exact, and
+/// the box may be flat or infinite. A long list takes memory from the level's allocator during the
+/// call.
+CAROM_API carom_status carom2_level_query_box(const carom2_level *level, carom2_bounds box,
+                                              const carom_filter *filter, uint32_t *surfaces,
+                                              size_t capacity, size_t *count);
 
 /// Says whether a point is in open space; one on a surface is not. The level must have been
 /// declared solid or hollow.
