@@ -9,5 +9,6 @@
 #include "3d/region.h"
 #include "3d/region_shapes.h"
 #include "3d/triangle.h"
+#include "3d/world.h"
 
 #endif
