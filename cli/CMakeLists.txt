@@ -1,11 +1,27 @@
-# The carom command: one file for each subcommand, and what they share.
+# The carom command: one file for each subcommand, and what they share. The folder `each` is
+# compiled once for each dimension, along with that dimension's own folder.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 
+function(carom_compile_as_command target)
+    carom_apply_settings(${target})
+    target_include_directories(${target} PRIVATE . ${ARGN})
+    target_link_libraries(${target} PRIVATE carom::io PkgConfig::cairo PkgConfig::jansson)
+endfunction()
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(carom_command ${sources})
-carom_apply_settings(carom_command)
+carom_compile_as_command(carom_command)
 set_target_properties(carom_command PROPERTIES
     OUTPUT_NAME carom RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(carom_command PRIVATE carom::io PkgConfig::cairo PkgConfig::jansson)
+
+foreach(dimension 2d 3d)
+    file(GLOB sources CONFIGURE_DEPENDS each/*.c ${dimension}/*.c)
+    if(NOT EXISTS ${PROJECT_SOURCE_DIR}/include/carom/${dimension}/world.h)
+        list(FILTER sources EXCLUDE REGEX "/(check|crowd|report|scatter|simulation)\\.c$")
+    endif()
+    add_library(carom_command_${dimension} OBJECT ${sources})
+    carom_compile_as_command(carom_command_${dimension} ${dimension})
+    target_link_libraries(carom_command PRIVATE carom_command_${dimension})
+endforeach()

@@ -1,6 +1,7 @@
 // The choices that change how fast a result comes, and never the result.
 #pragma once
 
+#include "carom/broad_def.h"
 #include "options.h"
 
 typedef struct {

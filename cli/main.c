@@ -11,9 +11,10 @@ static const struct {
     const char *summary;
 } subcommands[] = {
     {"run", command_run, "simulate a crowd of bodies in a level"},
-    {"cast", command_cast, "find where rays and circles first touch a level"},
+    {"cast", command_cast, "find where rays and shapes first touch a level"},
     {"pairs", command_pairs, "list the boxes that overlap"},
     {"info", command_info, "describe or draw a level and its tree"},
+    {"convert", command_convert, "write a level as CSV, OBJ or a C header"},
 };
 
 static void print_overview(FILE *stream)

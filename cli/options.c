@@ -61,11 +61,16 @@ static bool parse_number(const char *text, float low, float high, float *number)
     return end && *end == '\0';
 }
 
-static bool parse_vector(const char *text, carom2_vec *vector)
+static bool parse_vector(const char *text, size_t fewest, size_t most, option_vector *vector)
 {
     const float limit = CAROM_MAX_MAGNITUDE;
-    const char *end = scan_number(text, -limit, limit, &vector->x);
-    return end && *end == ',' && parse_number(end + 1, -limit, limit, &vector->y);
+    *vector = (option_vector){{0}, 0};
+    for (;;) {
+        text = scan_number(text, -limit, limit, &vector->at[vector->count++]);
+        if (!text || *text != ',' || vector->count == most)
+            return text && *text == '\0' && vector->count >= fewest;
+        text++;
+    }
 }
 
 static bool parse_count(const char *text, uint64_t low, uint64_t high, uint64_t *count)
@@ -105,8 +110,13 @@ static void set_option(const command_spec *command, const option_spec *option, c
         valid = parse_number(text, option->low, option->high, option->number);
         snprintf(wanted, sizeof wanted, "a number from %g to %g", option->low, option->high);
     } else if (option->vector) {
-        valid = parse_vector(text, option->vector);
-        snprintf(wanted, sizeof wanted, "two numbers within ±1e15, such as 0,-9.8");
+        valid = parse_vector(text, (size_t)option->low, (size_t)option->high, option->vector);
+        snprintf(wanted, sizeof wanted, "%s, as numbers within ±1e15", option->placeholder);
+    } else if (option->list) {
+        if (option->list->count == COUNT_OF(option->list->items))
+            fail_usage(command->name, "--%s may be given %zu times at most", option->name,
+                       option->list->count);
+        option->list->items[option->list->count++] = text;
     } else {
         valid = parse_choice(text, option->choices, option->choice);
         list_choices(option->choices, wanted, sizeof wanted);

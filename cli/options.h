@@ -1,12 +1,23 @@
 // A subcommand's options as one table, which drives both the parsing and --help.
 #pragma once
 
-#include "carom/carom2.h"
+#include "carom/base.h"
 
 typedef struct {
     const char *name;
     int value;
 } option_choice;
+
+typedef struct {
+    float at[3];  // Those not given are 0.
+    size_t count; // 0 if the option was not.
+} option_vector;
+
+/// The values of an option that may repeat.
+typedef struct {
+    const char *items[256];
+    size_t count;
+} option_list;
 
 /// Exactly one of the pointers from `flag` to `choice` is set, and receives the value.
 typedef struct {
@@ -15,9 +26,10 @@ typedef struct {
     const char *help;
     bool *flag;
     const char **text;
-    uint64_t *count; // From `low` to `high`, or any if `high` is 0.
-    float *number;   // From `low` to `high`.
-    carom2_vec *vector;
+    uint64_t *count;       // From `low` to `high`, or any if `high` is 0.
+    float *number;         // From `low` to `high`.
+    option_vector *vector; // Of `low` to `high` numbers.
+    option_list *list;
     int *choice; // From `choices`, which ends with a null name.
     const option_choice *choices;
     float low, high;

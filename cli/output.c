@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -97,6 +98,12 @@ FILE *open_output(const char *path)
     return output->stream;
 }
 
+bool has_extension(const char *path, const char *extension)
+{
+    const char *last = strrchr(path, '.');
+    return last && strcasecmp(last, extension) == 0;
+}
+
 void check_outputs(void)
 {
     if (ferror(stdout))
@@ -149,4 +156,15 @@ readable readable_bytes(size_t bytes)
     snprintf(size.text, sizeof size.text, "%.1f %s", (double)bytes / (large ? 1 << 20 : 1 << 10),
              large ? "MiB" : "KiB");
     return size;
+}
+
+readable readable_float(float number)
+{
+    readable shown;
+    for (int digits = 7; digits <= 9; digits++) {
+        snprintf(shown.text, sizeof shown.text, "%.*g", digits, number);
+        if (strtof(shown.text, NULL) == number && (float)strtod(shown.text, NULL) == number)
+            break;
+    }
+    return shown;
 }

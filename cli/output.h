@@ -3,6 +3,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 /// Nine digits read back to the same float.
@@ -10,6 +11,9 @@
 
 /// Null for a null `path`. The stream belongs to this module.
 FILE *open_output(const char *path);
+
+/// Whether `path` ends in `extension`, in any letter case.
+bool has_extension(const char *path, const char *extension);
 
 /// Fails if any write so far has, so that a long run stops when the disk is full.
 void check_outputs(void);
@@ -30,3 +34,4 @@ typedef struct {
 
 readable readable_count(unsigned long long count);
 readable readable_bytes(size_t bytes);
+readable readable_float(float number); // In few digits, but enough to read back to the same bits.

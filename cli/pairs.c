@@ -1,4 +1,5 @@
 // carom pairs: a table of boxes in, the overlapping pairs out.
+#include "carom/carom2.h"
 #include "carom/carom3.h"
 #include "engine.h"
 #include "failure.h"

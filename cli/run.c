@@ -1,44 +1,18 @@
-// carom run: puts a crowd in a level, steps it, and records what happens.
+// carom run: its options. The work is in each/simulation.c.
+#include "run.h"
+
+#include "carom/world_def.h"
 #include "failure.h"
 #include "output.h"
-#include "picture.h"
 #include "progress.h"
-#include "report.h"
-#include "scatter.h"
 #include "subcommands.h"
 #include "tables.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-
-enum { DEFAULT_BODIES = 10000 };
-static const float default_radii_per_step = 0.5f;
-
-#define NOT_GIVEN UINT64_MAX
-
-/// A float that was not given is NaN.
-typedef struct {
-    stage_settings level;
-    engine_settings engine;
-    picture_file picture;
-    uint64_t bodies, seed, steps, substeps;
-    float radius, speed, radii_per_step, dt, restitution;
-    carom2_vec gravity;
-    const char *start, *trace, *events;
-    bool check, ignore_walls, json;
-} run_settings;
-
-typedef struct {
-    carom2_world *world;
-    crowd all;
-    FILE *trace, *events; // Each may be null, as may the check.
-    wall_check *check;
-} simulation;
 
 static const char about[] =
-    "Simulates circles in a level, and reports time per phase, impacts, energy and memory.\n"
-    "LEVEL is a .csv or .wad file; with none, the built-in arena. Defaults are in brackets.";
+    "Simulates circles or spheres in a level, and reports time per phase, impacts, energy and "
+    "memory.\n" LEVEL_HELP "; with none, the built-in arena.\nDefaults are in brackets.";
 
 static void parse_settings(run_settings *s, int argc, char **argv)
 {
@@ -51,7 +25,8 @@ static void parse_settings(run_settings *s, int argc, char **argv)
         {"radii-per-step", "X", "their speed, in radii a step (0.5)", .number = &s->radii_per_step,
          .high = limit},
         {"seed", "X", "which scattering to use (0)", .count = &s->seed},
-        {"start", "FILE", "take the bodies from a table: x,y,vx,vy,radius and perhaps mass",
+        {"start", "FILE",
+         "take the bodies from a table: x,y[,z],vx,vy[,vz],radius and perhaps mass",
          .text = &s->start},
         {"steps", "K", "how many steps to take (600)", .count = &s->steps},
         {"dt", "T", "how long a step lasts (1/60)", .number = &s->dt, .low = CAROM_MIN_DURATION,
@@ -59,11 +34,12 @@ static void parse_settings(run_settings *s, int argc, char **argv)
         {"substeps", "M", "cut each step into M parts (1)", .count = &s->substeps, .low = 1,
          .high = CAROM_MAX_SUBSTEPS},
         {"restitution", "E", "from 0 for no bounce to 1 (1)", .number = &s->restitution, .high = 1},
-        {"gravity", "X,Y", "every body's acceleration (0,0)", .vector = &s->gravity},
-        STAGE_OPTIONS(s->level),
+        {"gravity", "X,Y[,Z]", "every body's acceleration (none)", .vector = &s->gravity, .low = 2,
+         .high = 3},
+        LEVEL_OPTIONS(s->level),
         ENGINE_OPTIONS(s->engine),
-        {"check", NULL, "exit with 3 if any body crosses a wall", .flag = &s->check},
-        {"ignore-walls", NULL, "let bodies pass through walls, to see --check catch them",
+        {"check", NULL, "exit with 3 if any body crosses a surface", .flag = &s->check},
+        {"ignore-walls", NULL, "let bodies pass through the level, to see --check catch them",
          .flag = &s->ignore_walls},
         {"trace", "FILE", "write every body at every step", .text = &s->trace},
         {"events", "FILE", "write every impact", .text = &s->events},
@@ -87,130 +63,18 @@ static void refuse_conflicts(const run_settings *s)
         fail_usage("run", "bodies of radius 0 need a --speed");
 }
 
-static carom2_body_def *scatter_moving(const run_settings *s, const open_space *space, size_t count)
+static void refuse_misfits(const run_settings *s, const carom_level_file *file)
 {
-    carom2_body_def *bodies = scatter_bodies(space, count, s->radius, s->seed);
-    float radii_per_step = isnan(s->radii_per_step) ? default_radii_per_step : s->radii_per_step;
-    for (size_t i = 0; i < count; i++) {
-        float speed = isnan(s->speed) ? radii_per_step * bodies[i].radius / s->dt : s->speed;
-        if (speed > CAROM_MAX_MAGNITUDE)
-            fail(NULL, 0, "%g radii a step is a speed of %g, above the limit of 1e15",
-                 radii_per_step, speed);
-        bodies[i].velocity.x *= speed;
-        bodies[i].velocity.y *= speed;
-    }
-    return bodies;
-}
-
-static crowd populate(carom2_world *world, const run_settings *s, const open_space *space)
-{
-    size_t count = s->bodies == NOT_GIVEN ? DEFAULT_BODIES : (size_t)s->bodies;
-    carom2_body_def *bodies =
-        s->start ? load_bodies(s->start, &count) : scatter_moving(s, space, count);
-    for (size_t i = 0; i < count; i++)
-        bodies[i].restitution = s->restitution;
-    return enter_crowd(world, bodies, count);
-}
-
-static carom2_world *create_world(const run_settings *s, const stage *place)
-{
-    carom_world_def def = carom_world_def_default();
-    def.substeps = (uint32_t)s->substeps;
-    def.record_impacts = s->events || s->check;
-    def.broad = (carom_broad_method)s->engine.broad;
-    def.threads.count = (uint32_t)s->engine.threads;
-    def.simd = simd_cap();
-    carom2_world *world = NULL;
-    require(carom2_world_create(&def, s->ignore_walls ? NULL : place->level, &world),
-            "make the world");
-    require(carom2_world_set_gravity(world, s->gravity), "set gravity");
-    return world;
-}
-
-static void write_frame(FILE *trace, const crowd *all, uint64_t step)
-{
-    for (size_t i = 0; i < all->count; i++) {
-        const carom2_body_def *body = &all->bodies[i];
-        if (!has_departed(all, i))
-            fprintf(trace, "%" PRIu64 ",%zu," EXACT "," EXACT "," EXACT "," EXACT "\n", step, i,
-                    body->position.x, body->position.y, body->velocity.x, body->velocity.y);
-    }
-}
-
-static void write_impact(FILE *events, const crowd *all, uint64_t step, const carom2_impact *impact)
-{
-    fprintf(events, "%" PRIu64 "," EXACT ",%zu,", step, impact->time, body_number(all, impact->a));
-    if (impact->b == CAROM_NO_BODY)
-        fprintf(events, ",%u,", impact->surface);
-    else
-        fprintf(events, "%zu,,", body_number(all, impact->b));
-    fprintf(events, EXACT "," EXACT "," EXACT "," EXACT "," EXACT "\n", impact->point.x,
-            impact->point.y, impact->normal.x, impact->normal.y, impact->impulse);
-}
-
-static void record_start(const simulation *run)
-{
-    if (run->events)
-        fputs("step,time,a,b,surface,x,y,nx,ny,impulse\n", run->events);
-    if (run->trace) {
-        fputs("step,body,x,y,vx,vy\n", run->trace);
-        write_frame(run->trace, &run->all, 0);
-    }
-}
-
-static void record_step(simulation *run, uint64_t step)
-{
-    const carom2_impact *impacts = NULL;
-    size_t count = 0;
-    require(carom2_world_get_impacts(run->world, &impacts, &count), "read the impacts");
-    if (run->trace || run->check)
-        read_crowd(&run->all, run->world);
-    if (run->trace)
-        write_frame(run->trace, &run->all, step);
-    for (size_t i = 0; run->events && i < count; i++)
-        write_impact(run->events, &run->all, step, &impacts[i]);
-    if (run->check)
-        check_step(run->check, step, impacts, count);
-    check_outputs();
-}
-
-static void simulate(simulation *run, run_report *report)
-{
-    report->start_energy = kinetic_energy(&run->all);
-    report->totals = *carom2_world_get_stats(run->world);
-    record_start(run);
-    progress_bar bar = start_progress(report->steps);
-    for (uint64_t step = 1; step <= report->steps; step++) {
-        double start = now();
-        require(carom2_world_step(run->world, report->dt), "finish a step");
-        report->step_seconds += now() - start;
-        add_step_stats(report, carom2_world_get_stats(run->world));
-        record_step(run, step);
-        show_progress(&bar, step);
-    }
-    erase_progress(&bar);
-    read_crowd(&run->all, run->world);
-    report->end_energy = kinetic_energy(&run->all);
-    report->hash = carom2_world_hash(run->world);
-    if (run->check)
-        report->crossed = end_check(run->check);
-}
-
-static int judge(crossings crossed)
-{
-    if (crossed.count == 0)
-        return EXIT_SUCCESS;
-    fprintf(stderr,
-            "carom: %zu %s crossed a wall; first body %zu, through wall %zu in step %" PRIu64 "\n",
-            crossed.count, crossed.count == 1 ? "body" : "bodies", crossed.first_body,
-            crossed.first_wall, crossed.first_step);
-    return EXIT_CHECK_FAILED;
+    if (file->dimensions == 2 && s->gravity.at[2] != 0)
+        fail_usage("run", "--gravity takes two numbers, since the level is 2D");
+    if (file->dimensions == 3 && s->engine.broad == CAROM_BROAD_SECTORS)
+        fail_usage("run", "--broad sectors needs a 2D level, and this one is 3D");
 }
 
 int command_run(int argc, char **argv)
 {
-    double start = now();
-    run_settings s = {.engine = ENGINE_DEFAULTS,
+    run_settings s = {.start_time = now(),
+                      .engine = ENGINE_DEFAULTS,
                       .picture = PICTURE_DEFAULTS,
                       .bodies = NOT_GIVEN,
                       .steps = 600,
@@ -223,22 +87,12 @@ int command_run(int argc, char **argv)
     parse_settings(&s, argc, argv);
     refuse_conflicts(&s);
     open_picture("run", &s.picture);
-    simulation run = {.trace = open_output(s.trace), .events = open_output(s.events)};
+    s.trace_stream = open_output(s.trace);
+    s.events_stream = open_output(s.events);
 
-    stage place = load_stage("run", &s.level);
-    open_space space = survey_open_space(&place);
-    run.world = create_world(&s, &place);
-    run.all = populate(run.world, &s, &space);
-    run.check = s.check ? start_check(&place, &run.all) : NULL;
-    run_report report = {&place, &run.all,      s.engine,          s.steps,
-                         s.dt,   now() - start, .checked = s.check};
-    simulate(&run, &report);
-
-    draw_picture(&s.picture, &space, run.all.bodies, run.all.count);
-    (s.json ? print_report_as_json : print_report_as_text)(&report);
-    destroy_crowd(&run.all);
-    carom2_world_destroy(run.world);
-    destroy_open_space(&space);
-    destroy_stage(&place);
-    return judge(report.crossed);
+    level_source source = load_level("run", &s.level);
+    refuse_misfits(&s, source.file);
+    int code = FOR_LEVEL(source, run_in_level)(&s, &source);
+    destroy_level(&source);
+    return code;
 }

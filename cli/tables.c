@@ -13,14 +13,16 @@ carom_table *load_table(const char *path, const carom_column *columns, size_t co
     return table;
 }
 
-void require_zeros(const char *path, const carom_table *table, const carom_column *columns,
-                   size_t first, size_t last, const char *reason)
+carom_table *load_vector_table(const char *path, const carom_column *columns, size_t column_count,
+                               size_t vector_count, size_t dimensions)
 {
-    for (size_t row = 0; row < table->row_count; row++)
-        for (size_t column = first; column <= last; column++)
-            if (table_row(table, row)[column] != 0)
-                fail(path, table->lines[row], "%s is %g, but %s", columns[column].name,
-                     table_row(table, row)[column], reason);
+    carom_table *table = load_table(path, columns, column_count);
+    for (size_t row = 0; dimensions == 2 && row < table->row_count; row++)
+        for (size_t z = 2; z < 3 * vector_count; z += 3)
+            if (table_row(table, row)[z] != 0)
+                fail(path, table->lines[row], "%s is %g, but the level is 2D", columns[z].name,
+                     table_row(table, row)[z]);
+    return table;
 }
 
 void require_one_pipe(const char *subcommand, const char *first, const char *second)

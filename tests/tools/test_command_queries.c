@@ -48,7 +48,7 @@ TEST(a_bad_query_is_named_before_any_answer_is_printed)
     write_text("q.csv", "x,y,dx,dy,radius\n1,1,1,1,0\n\n1,1,1,1,-1\n");
     expect_failure(1, "carom cast room.csv q.csv", "q.csv:4: a radius is negative");
     write_text("q.csv", "x,y,dx,dy,half_x,half_y\n1,1,1,1,0,0\n1,1,1,1,0,2\n");
-    expect_failure(1, "carom cast room.csv q.csv", "q.csv:3: half_y is 2");
+    expect_failure(1, "carom cast room.csv q.csv", "q.csv:3: half_y is not 0");
     write_text("q.csv", "x,y,z,dx,dy,dz\n1,1,0,1,1,5\n");
     expect_failure(1, "carom cast room.csv q.csv", "q.csv:2: dz is 5, but the level is 2D");
 }

@@ -18,6 +18,11 @@ typedef struct {
     crossings crossed;
 } run_report;
 
+#define add_step_stats OWN(add_step_stats)
 void add_step_stats(run_report *report, const carom_world_stats *step);
+
+#define print_report_as_text OWN(print_report_as_text)
 void print_report_as_text(const run_report *report);
+
+#define print_report_as_json OWN(print_report_as_json)
 void print_report_as_json(const run_report *report);

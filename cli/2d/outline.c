@@ -1,7 +1,7 @@
 #include "outline.h"
 
+#include "each/stage.h"
 #include "failure.h"
-#include "stage.h"
 
 #include <stdlib.h>
 
@@ -46,8 +46,9 @@ static wall_graph join_walls(const carom_level_file *file)
                         .junction_of_tip = allocate(limit, sizeof(uint32_t)),
                         .wall_used = allocate(file->surface_count, sizeof(bool))};
     for (uint32_t tip = 0; tip < limit; tip++)
-        if (file->def.categories[tip / 2] == CAROM_CATEGORY_WALL)
-            graph.tips[graph.tip_count++] = (wall_tip){wall_end(file, tip / 2, tip % 2), tip};
+        if (is_boundary(file, tip / 2))
+            graph.tips[graph.tip_count++] =
+                (wall_tip){vec_from(corner_at(file, tip / 2, tip % 2)), tip};
     qsort(graph.tips, graph.tip_count, sizeof *graph.tips, compare_tips);
     for (uint32_t i = 0; i < graph.tip_count; i++) {
         if (i == 0 || compare_points(graph.tips[i - 1].point, graph.tips[i].point) != 0)
@@ -83,10 +84,8 @@ static void trace_chain(wall_graph *graph, junction *at, outline *shape)
 outline trace_outline(const carom_level_file *file, bool trim_spurs)
 {
     wall_graph graph = join_walls(file);
-    outline shape = {allocate(graph.tip_count, sizeof(outline_corner)), 0, 0, true};
+    outline shape = {allocate(graph.tip_count, sizeof(outline_corner)), 0, true};
     junction *first = graph.junctions, *end = first + graph.junction_count;
-    for (junction *start = first; start < end; start++)
-        shape.loose_ends += start->degree % 2;
     for (junction *start = first; trim_spurs && start < end; start++)
         for (junction *at = start; at->degree == 1;)
             at = follow_wall(&graph, at);

@@ -1,4 +1,4 @@
-// Places bodies at random in open space, clear of the walls and of each other. It uses only
+// Places bodies at random in open space, clear of the level and of each other. It uses only
 // + - * / and square roots, so that a seed gives the same bits everywhere.
 #pragma once
 
@@ -6,4 +6,5 @@
 
 /// Gives `count` bodies that move at unit speed. A NaN `radius` asks for one that fits.
 /// Fails if there is no room, and says how many would fit.
-carom2_body_def *scatter_bodies(const open_space *space, size_t count, float radius, uint64_t seed);
+#define scatter_bodies OWN(scatter_bodies)
+body_def *scatter_bodies(const open_space *space, size_t count, float radius, uint64_t seed);

@@ -1,4 +1,4 @@
-// A level's walls, joined end to end into chains. Barriers take no part.
+// A level's walls, joined end to end into chains. Only boundaries take part.
 #pragma once
 
 #include "carom/io.h"
@@ -11,8 +11,7 @@ typedef struct {
 typedef struct {
     outline_corner *corners;
     size_t corner_count;
-    size_t loose_ends; // Points where an odd number of walls end, before any trimming.
-    bool closed;       // Whether every chain ends where it starts.
+    bool closed; // Whether every chain ends where it starts.
 } outline;
 
 /// With `trim_spurs`, leaves out the walls that lead only to a dead end.

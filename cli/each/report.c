@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include "output.h"
+#include "text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -29,8 +30,8 @@ static radius_range find_radii(const crowd *all)
 {
     radius_range radii = {all->count ? INFINITY : 0, 0};
     for (size_t i = 0; i < all->count; i++)
-        radii = (radius_range){fminf(radii.min, all->bodies[i].radius),
-                               fmaxf(radii.max, all->bodies[i].radius)};
+        radii = (radius_range){fminf(radii.min, radius_of(&all->bodies[i])),
+                               fmaxf(radii.max, radius_of(&all->bodies[i]))};
     return radii;
 }
 
@@ -40,8 +41,9 @@ static void print_setting(const run_report *report)
 {
     radius_range radii = find_radii(report->all);
     fputs("Level    ", stdout);
-    print_stage_name(report->place);
-    printf(" (walls: %s)\n", readable_count(report->place->file->surface_count).text);
+    print_level_name(report->place->source);
+    printf(" (%ss: %s)\n", surface_noun(report->place->file),
+           readable_count(report->place->file->surface_count).text);
     printf("Bodies   %s of radius %g", readable_count(report->all->count).text, radii.min);
     if (radii.max > radii.min)
         printf(" to %g", radii.max);
@@ -92,14 +94,15 @@ void print_report_as_text(const run_report *report)
         printf(" (%+.5f%%)", 100 * (report->end_energy / report->start_energy - 1));
     printf("\nMemory   %s for the world, %s for the level\n",
            readable_bytes(report->totals.bytes).text,
-           readable_bytes(carom2_level_get_stats(report->place->level)->bytes).text);
+           readable_bytes(NAME(level_get_stats)(report->place->level)->bytes).text);
     if (report->totals.bodies < report->all->count)
         printf("Departed %s, past ±1e15\n",
                readable_count(report->all->count - report->totals.bodies).text);
     printf("Hash     %016" PRIx64 "\n", report->hash);
     if (report->checked)
-        printf("Check    %s crossed a wall\n",
-               report->crossed.count ? readable_count(report->crossed.count).text : "no body");
+        printf("Check    %s crossed a %s\n",
+               report->crossed.count ? readable_count(report->crossed.count).text : "no body",
+               surface_noun(report->place->file));
 }
 
 void print_report_as_json(const run_report *report)
@@ -109,8 +112,8 @@ void print_report_as_json(const run_report *report)
     // clang-format off
     print_json(json_pack("{si so* sI sI s[ff] sI sf ss ss sI s{sf sf sf sf sf sf} sI sI sI sI sI sI"
                          " s{sf sf} s{sI sI} so so*}",
-        "dimensions", 2,
-        "map", json_string(report->place->file->map),
+        "dimensions", DIM,
+        "map", json_text(report->place->file->map),
         "surfaces", (json_int_t)report->place->file->surface_count,
         "bodies", (json_int_t)report->all->count,
         "radii", radii.min, radii.max,
@@ -135,7 +138,7 @@ void print_report_as_json(const run_report *report)
         "energy", "start", report->start_energy, "end", report->end_energy,
         "bytes",
             "world", (json_int_t)totals->bytes,
-            "level", (json_int_t)carom2_level_get_stats(report->place->level)->bytes,
+            "level", (json_int_t)NAME(level_get_stats)(report->place->level)->bytes,
         "hash", json_sprintf("%016" PRIx64, report->hash),
         "crossed", report->checked ? json_integer((json_int_t)report->crossed.count) : NULL));
     // clang-format on

@@ -1,0 +1,228 @@
+#include "scenery.h"
+
+#include "each/picture.h"
+#include "engine.h"
+#include "failure.h"
+
+#include <stdlib.h>
+
+// A longer step leaves a surface more surely, and loses more of what is just beyond it.
+static const double step_past = 1e-4;
+// A decal shows if it is no deeper than this behind its surface.
+static const double decal_depth = 5e-3;
+// Through more backs than this in a row, a ray gives up.
+enum { MAX_BACKS = 32 };
+
+/// Takes three corners for each triangle, and frees them.
+static carom3_level *build_triangles(vec *corners, size_t count)
+{
+    uint32_t *indices = allocate(count, 3 * sizeof *indices);
+    for (uint32_t i = 0; i < 3 * count; i++)
+        indices[i] = i;
+    carom_level_def def = carom_level_def_default();
+    def.simd = simd_cap();
+    carom3_level *level = NULL;
+    require(carom3_level_create(&def, corners, 3 * count, indices, count, &level),
+            "draw the level");
+    free(indices);
+    free(corners);
+    return level;
+}
+
+static vec corner_in_scenery(const scenery *scene, vec corner)
+{
+    dvec point = in_scenery(scene, corner);
+    double excess = magnitude_of(point) / (CAROM_MAX_MAGNITUDE / 2);
+    return narrow(excess > 1 ? scaled(point, 1 / excess) : point);
+}
+
+static bool is_open_behind(const open_space *space, size_t triangle)
+{
+    if (!space->rules.room)
+        return space->rules.open_side == BACK_SIDE;
+    dvec corners[3];
+    get_corners(space->place->file, triangle, corners);
+    dvec front = front_of(corners);
+    dvec centre = scaled(along(along(corners[0], corners[1], 1), corners[2], 1), 1.0 / 3);
+    double depth = fmax(sqrt(length_of(front)) * 0x1p-12, magnitude_of(centre) * 0x1p-21);
+    dvec behind = along(centre, unit(front), -depth);
+    return magnitude_of(behind) <= CAROM_MAX_MAGNITUDE && is_open(space, narrow(behind));
+}
+
+void add_level(scenery *scene, const stage *place, const open_space *space)
+{
+    const carom_level_file *file = place->file;
+    scene->cutaway = space && (space->rules.room || space->rules.open_side != EITHER_SIDE);
+    vec *corners = allocate(file->surface_count, 3 * sizeof *corners);
+    for (size_t triangle = 0; triangle < file->surface_count; triangle++) {
+        bool turned = scene->cutaway && is_open_behind(space, triangle);
+        for (size_t k = 0; k < 3; k++)
+            corners[3 * triangle + k] =
+                corner_in_scenery(scene, vec_from(corner_at(file, triangle, turned ? 2 - k : k)));
+    }
+    scene->level = build_triangles(corners, file->surface_count);
+}
+
+void add_bodies(scenery *scene, const body_def *bodies, size_t count, double least_radius)
+{
+    double mean_speed = mean_speed_of(bodies, count);
+    scene->balls = allocate(count, sizeof *scene->balls);
+    tree_box *boxes = allocate(count, sizeof *boxes);
+    for (const body_def *body = bodies; count-- > 0; body++) {
+        scenery_ball ball = {in_scenery(scene, body->position),
+                             fmax(radius_of(body) / scene->radius, least_radius),
+                             speed_colour(speed_of(body), mean_speed)};
+        if (!(length_of(ball.centre) - ball.radius < scene->reach))
+            continue;
+        FOR_EACH_AXIS (k) {
+            boxes[scene->ball_count].min[k] = (float)(ball.centre.at[k] - ball.radius);
+            boxes[scene->ball_count].max[k] = (float)(ball.centre.at[k] + ball.radius);
+        }
+        scene->balls[scene->ball_count++] = ball;
+    }
+    scene->ball_tree = scene->ball_count ? build_box_tree(boxes, scene->ball_count) : NULL;
+    free(boxes);
+}
+
+void add_decal(scenery *scene, const textured_triangle *triangles, size_t count)
+{
+    vec *corners = allocate(count, 3 * sizeof *corners);
+    for (size_t i = 0; i < 3 * count; i++)
+        corners[i] = corner_in_scenery(scene, triangles[i / 3].corners[i % 3]);
+    scene->decal = triangles;
+    scene->decal_level = build_triangles(corners, count);
+}
+
+void destroy_scenery(scenery *scene)
+{
+    carom3_level_destroy(scene->level);
+    carom3_level_destroy(scene->decal_level);
+    if (scene->ball_tree)
+        destroy_box_tree(scene->ball_tree);
+    free(scene->balls);
+}
+
+typedef struct {
+    dvec from, way;
+    double distance; // To the nearest thing found so far.
+} ray;
+
+/// Finds the first triangle past `start`, and shortens the ray to it.
+static carom3_hit cast(const carom3_level *level, ray *path, double start)
+{
+    carom3_hit hit;
+    require(carom3_level_cast_ray(level, narrow(along(path->from, path->way, start)),
+                                  narrow(scaled(path->way, path->distance - start)), NULL, &hit),
+            "draw the level");
+    if (hit.found)
+        path->distance = start + hit.fraction * (path->distance - start);
+    return hit;
+}
+
+static triangle_side side_met(const scenery *scene, uint32_t triangle, dvec way)
+{
+    carom3_surface surface;
+    require(carom3_level_get_surface(scene->level, triangle, &surface), "draw the level");
+    dvec corners[3] = {widen(surface.corners[0]), widen(surface.corners[1]),
+                       widen(surface.corners[2])};
+    return dot(front_of(corners), way) > 0 ? BACK_SIDE : FRONT_SIDE;
+}
+
+/// Goes on through the triangles whose `clear` side it meets, and sets `*passed` if there were any.
+static carom3_hit cast_through(const scenery *scene, ray *path, triangle_side clear, bool *passed)
+{
+    double start = 0;
+    for (int i = 0; i < MAX_BACKS && start < path->distance; i++) {
+        ray rest = *path;
+        carom3_hit hit = cast(scene->level, &rest, start);
+        if (!hit.found || !scene->cutaway || side_met(scene, hit.surface, path->way) != clear) {
+            *path = rest;
+            return hit;
+        }
+        *passed = true;
+        start = rest.distance + step_past;
+    }
+    return (carom3_hit){.found = false};
+}
+
+typedef struct {
+    const scenery_ball *balls;
+    const ray *path;
+    uint32_t nearest;
+} ball_search;
+
+static void test_ball(void *context, uint32_t index, tree_probe *probe)
+{
+    ball_search *search = context;
+    const scenery_ball *ball = &search->balls[index];
+    dvec to_centre = between(search->path->from, ball->centre);
+    double abreast = dot(to_centre, search->path->way);
+    double depth = ball->radius * ball->radius - dot(to_centre, to_centre) + abreast * abreast;
+    double entry = depth > 0 ? abreast - sqrt(depth) : 0;
+    if (entry > 0 && entry < probe->limit) {
+        probe->limit = entry;
+        search->nearest = index;
+    }
+}
+
+static uint32_t cast_at_balls(const scenery *scene, ray *path)
+{
+    ball_search search = {scene->balls, path, CAROM_NO_INDEX};
+    tree_probe probe = {.limit = path->distance};
+    memcpy(probe.start, path->from.at, sizeof probe.start);
+    memcpy(probe.move, path->way.at, sizeof probe.move);
+    if (scene->ball_tree)
+        search_box_tree(scene->ball_tree, &probe, test_ball, &search);
+    path->distance = probe.limit;
+    return search.nearest;
+}
+
+static void look_for_decal(const scenery *scene, ray path, sighting *seen)
+{
+    path.distance += decal_depth;
+    carom3_hit hit = cast(scene->decal_level, &path, 0);
+    if (!hit.found || dot(widen(scene->decal[hit.surface].normal), path.way) > 0)
+        return;
+    seen->on_decal = true;
+    FOR_EACH_AXIS (k) {
+        float weight = (float)widen(hit.weights).at[k];
+        seen->texture.x += weight * scene->decal[hit.surface].texture[k].x;
+        seen->texture.y += weight * scene->decal[hit.surface].texture[k].y;
+    }
+    if (seen->kind == SEEN_NOTHING)
+        *seen = (sighting){
+            SEEN_SURFACE,           CAROM_NO_INDEX, along(path.from, path.way, path.distance),
+            widen(hit.face_normal), false,          true,
+            seen->texture};
+}
+
+sighting sight(const scenery *scene, dvec from, dvec way, double distance)
+{
+    ray path = {from, way, distance};
+    sighting seen = {.kind = SEEN_NOTHING};
+    carom3_hit hit = cast_through(scene, &path, BACK_SIDE, &seen.through_back);
+    uint32_t ball = cast_at_balls(scene, &path);
+    seen.point = along(from, way, path.distance);
+    if (ball != CAROM_NO_INDEX) {
+        seen.kind = SEEN_BALL;
+        seen.index = ball;
+        seen.normal = unit(between(scene->balls[ball].centre, seen.point));
+    } else if (hit.found) {
+        seen.kind = SEEN_SURFACE;
+        seen.index = hit.surface;
+        seen.normal = widen(hit.face_normal);
+    }
+    if (scene->decal)
+        look_for_decal(scene, path, &seen);
+    return seen;
+}
+
+/// Light passes through backs as sight does, so a ray towards it passes through fronts.
+double free_distance(const scenery *scene, const sighting *from, dvec way, double distance)
+{
+    ray path = {along(from->point, from->normal, step_past), way, distance};
+    bool passed = false;
+    cast_at_balls(scene, &path);
+    cast_through(scene, &path, FRONT_SIDE, &passed);
+    return path.distance;
+}

@@ -1,0 +1,14 @@
+// A table of shapes to move through a level, a row for each.
+#pragma once
+
+#include "dim.h"
+
+typedef struct {
+    vec start, move;
+    float radius;
+    size_t line;
+} query;
+
+/// Gives the rows, for the caller to free, and sets `*count`. Fails on one that is not valid.
+#define load_queries OWN(load_queries)
+query *load_queries(const char *path, size_t *count);
