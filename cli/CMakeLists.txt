@@ -18,9 +18,6 @@ set_target_properties(carom_command PROPERTIES
 
 foreach(dimension 2d 3d)
     file(GLOB sources CONFIGURE_DEPENDS each/*.c ${dimension}/*.c)
-    if(NOT EXISTS ${PROJECT_SOURCE_DIR}/include/carom/${dimension}/world.h)
-        list(FILTER sources EXCLUDE REGEX "/(check|crowd|report|scatter|simulation)\\.c$")
-    endif()
     add_library(carom_command_${dimension} OBJECT ${sources})
     carom_compile_as_command(carom_command_${dimension} ${dimension})
     target_link_libraries(carom_command PRIVATE carom_command_${dimension})

@@ -45,16 +45,17 @@ static void report_losses(const char *path, unsigned lost)
 static unsigned write_csv(FILE *out, const carom_level_file *file)
 {
     unsigned traits = find_traits(file);
-    fprintf(out, "x0,y0,x1,y1%s%s,tag\n", traits & ONE_WAY ? ",one_way" : "",
-            traits & CATEGORIES ? ",category" : "");
+    fprintf(out, "x0,y0,x1,y1%s%s\n", traits & ONE_WAY ? ",one_way" : "",
+            traits & CATEGORIES ? ",category_bits" : "");
     for (size_t wall = 0; wall < file->surface_count; wall++) {
         for (size_t i = 0; i < 4; i++)
-            fprintf(out, "%s,", readable_float(corner_at(file, wall, i / 2)[i % 2]).text);
+            fprintf(out, "%s%s", i ? "," : "",
+                    readable_float(corner_at(file, wall, i / 2)[i % 2]).text);
         if (traits & ONE_WAY)
-            fprintf(out, "%d,", is_one_way(file, wall));
+            fprintf(out, ",%d", is_one_way(file, wall));
         if (traits & CATEGORIES)
-            fprintf(out, "%u,", file->def.categories[wall]);
-        fprintf(out, "%u\n", file->def.tags[wall]);
+            fprintf(out, ",%u", file->def.categories[wall]);
+        fputc('\n', out);
     }
     return ONE_WAY | CATEGORIES;
 }

@@ -14,15 +14,6 @@
 
 #define UNIT_BALL_VOLUME 4.18879020478639098462
 
-#ifndef CAROM3_WORLD_H
-typedef struct carom3_world carom3_world;
-typedef struct {
-    carom3_vec position, velocity;
-    float radius;
-} carom3_body_def;
-#include "carom/world_def.h"
-#endif
-
 #include "each/vectors.h"
 
 static inline dvec cross(dvec a, dvec b)

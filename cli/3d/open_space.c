@@ -65,9 +65,31 @@ bool is_open(const open_space *space, vec point)
     return side == rules->open_side && !is_in_solid(space, point);
 }
 
-/// Makers wind their triangles one way or the other, and some take no care.
+/// Whether a level shows mostly backs from beneath, as one of sheets that face its rooms does.
+static bool stands_on_fronts(const open_space *space)
+{
+    enum { SAMPLES = 2000 };
+    random_stream stream = {0};
+    dvec up = space->rules.up;
+    size_t backs = 0, fronts = 0;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        dvec beneath = along(widen(random_point(&stream, space->bounds)), up,
+                             -fabs(dot(size_of(space->bounds), up)));
+        if (magnitude_of(beneath) > CAROM_MAX_MAGNITUDE)
+            continue;
+        triangle_side side = look(space, narrow(beneath), up, floor_slope);
+        backs += side == BACK_SIDE;
+        fronts += side == FRONT_SIDE;
+    }
+    return backs > 4 * fronts;
+}
+
+/// Most makers turn their triangles' fronts to open space; some do the opposite, or take no care.
+/// The room above each side tells them apart, unless it is the sky above a roof.
 static triangle_side choose_open_side(open_space trial)
 {
+    if (stands_on_fronts(&trial))
+        return FRONT_SIDE;
     trial.rules.open_side = FRONT_SIDE;
     double fronts = find_open_share(&trial);
     trial.rules.open_side = BACK_SIDE;

@@ -48,10 +48,12 @@ static scenery scenery_round(extent subject, const stage *place, double reach)
                      .reach = reach};
 }
 
-static dvec from_above_a_corner(dvec up)
+/// Faces the level's longer side.
+static dvec from_above_a_corner(extent bounds, dvec up)
 {
-    dvec front = square_to(up, (dvec){{0, -1, 1}});
-    return along(along(scaled(up, 1.05), front, 0.9), cross(up, front), 0.55);
+    dvec front = square_to(up, (dvec){{0, -1, 1}}), side = cross(up, front);
+    bool deep = fabs(dot(size_of(bounds), front)) > 1.2 * fabs(dot(size_of(bounds), side));
+    return along(along(scaled(up, 1.05), front, deep ? 0.45 : 0.9), side, deep ? 0.9 : 0.45);
 }
 
 /// Shows the level, and as far as its own size again the bodies that have left it.
@@ -64,7 +66,7 @@ void draw_picture(const picture_file *picture, const open_space *space, const bo
         if (is_near(space->bounds, widen(bodies[i].position)))
             include_ball(&subject, widen(bodies[i].position), radius_of(&bodies[i]));
     scenery scene = scenery_round(subject, place, 2);
-    camera view = aim(picture, from_above_a_corner(scene.up), scene.up);
+    camera view = aim(picture, from_above_a_corner(place->bounds, scene.up), scene.up);
     view.near = eye_distance - 1.01;
     view.occlusion = 0.12;
 
@@ -131,7 +133,8 @@ void draw_decal_picture(const picture_file *picture, const stage *place,
     add_level(&scene, place, NULL);
     add_decal(&scene, triangles, count);
 
-    dvec facing = count ? decal_facing(triangles, count) : from_above_a_corner(scene.up);
+    dvec facing =
+        count ? decal_facing(triangles, count) : from_above_a_corner(place->bounds, scene.up);
     dvec above = square_to(facing, scene.up);
     camera view =
         aim(picture, along(along(facing, above, 0.25), cross(above, facing), 0.35), above);

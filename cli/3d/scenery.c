@@ -128,8 +128,8 @@ static triangle_side side_met(const scenery *scene, uint32_t triangle, dvec way)
     return dot(front_of(corners), way) > 0 ? BACK_SIDE : FRONT_SIDE;
 }
 
-/// Goes on through the triangles whose `clear` side it meets, and sets `*passed` if there were any.
-static carom3_hit cast_through(const scenery *scene, ray *path, triangle_side clear, bool *passed)
+/// Goes on through the triangles whose `clear` side it meets.
+static carom3_hit cast_through(const scenery *scene, ray *path, triangle_side clear)
 {
     double start = 0;
     for (int i = 0; i < MAX_BACKS && start < path->distance; i++) {
@@ -139,7 +139,6 @@ static carom3_hit cast_through(const scenery *scene, ray *path, triangle_side cl
             *path = rest;
             return hit;
         }
-        *passed = true;
         start = rest.distance + step_past;
     }
     return (carom3_hit){.found = false};
@@ -200,8 +199,12 @@ sighting sight(const scenery *scene, dvec from, dvec way, double distance)
 {
     ray path = {from, way, distance};
     sighting seen = {.kind = SEEN_NOTHING};
-    carom3_hit hit = cast_through(scene, &path, BACK_SIDE, &seen.through_back);
+    carom3_hit hit = cast_through(scene, &path, BACK_SIDE);
     uint32_t ball = cast_at_balls(scene, &path);
+    if (scene->cutaway && !hit.found && ball == CAROM_NO_INDEX) {
+        hit = cast(scene->level, &path, 0);
+        seen.from_behind = hit.found;
+    }
     seen.point = along(from, way, path.distance);
     if (ball != CAROM_NO_INDEX) {
         seen.kind = SEEN_BALL;
@@ -221,8 +224,7 @@ sighting sight(const scenery *scene, dvec from, dvec way, double distance)
 double free_distance(const scenery *scene, const sighting *from, dvec way, double distance)
 {
     ray path = {along(from->point, from->normal, step_past), way, distance};
-    bool passed = false;
     cast_at_balls(scene, &path);
-    cast_through(scene, &path, FRONT_SIDE, &passed);
+    cast_through(scene, &path, FRONT_SIDE);
     return path.distance;
 }

@@ -46,7 +46,7 @@ typedef struct {
     seen_kind kind;
     uint32_t index;
     dvec point, normal;
-    bool through_back; // Whether a triangle was cut away in front of it.
+    bool from_behind; // A back shows where there is nothing beyond it.
     bool on_decal;
     carom2_vec texture;
 } sighting;

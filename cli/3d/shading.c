@@ -8,8 +8,14 @@
 
 #include <stdlib.h>
 
-enum { FLOOR = 0xA9BBE3, WALL = 0xD9DCE8, LIGHT_SQUARE = 0xFFE9B8, DARK_SQUARE = 0xF2543D };
-enum { SUNLIGHT = 0xF2E4CC, SKYLIGHT = 0xA6B4D6, GLASS = 0x56648C };
+enum {
+    FLOOR = 0x9DB4DE,
+    WALL = 0xE6E2DC,
+    BACK = 0x667092,
+    LIGHT_SQUARE = 0xFFE9B8,
+    DARK_SQUARE = 0xF2543D
+};
+enum { SUNLIGHT = 0xFFEFD6, SKYLIGHT = 0xA6B4D6 };
 enum { CHEQUERS = 8 };
 
 // The sky is sampled in SPREAD² directions. More are smoother, and blur over more pixels.
@@ -113,6 +119,8 @@ static dvec paint_of(const scenery *scene, const sighting *seen)
                               floor(CHEQUERS * (double)seen->texture.y));
         return light_of(squares % 2 ? LIGHT_SQUARE : DARK_SQUARE);
     }
+    if (seen->from_behind)
+        return light_of(BACK);
     double level = fmax(dot(seen->normal, scene->up), 0);
     return blend(light_of(WALL), light_of(FLOOR), level * level);
 }
@@ -121,7 +129,7 @@ static dvec shade(const scenery *scene, const camera *view, const sample *at)
 {
     const sighting *seen = &at->seen;
     if (seen->kind == SEEN_NOTHING)
-        return light_of(seen->through_back ? GLASS : BACKDROP);
+        return light_of(BACKDROP);
     double sky = share_sky(view, at), overhead = 0.75 + 0.25 * dot(seen->normal, scene->up);
     dvec light = along(scaled(light_of(SUNLIGHT), 0.75 * at->sun), light_of(SKYLIGHT),
                        0.85 * sky * sky * overhead);
