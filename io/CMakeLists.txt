@@ -10,7 +10,7 @@ list(TRANSFORM io_packages_LIBRARIES PREPEND -l OUTPUT_VARIABLE links)
 list(JOIN links " " links)
 set(CAROM_IO_LINKS "-lcsv ${links}" PARENT_SCOPE)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c tiled/*.c)
 add_library(carom_io ${sources})
 add_library(carom::io ALIAS carom_io)
 carom_apply_settings(carom_io)

@@ -14,5 +14,8 @@ level_reader read_csv_walls;
 #define read_wad NAME(read_wad)
 level_reader read_wad;
 
+#define read_tiled NAME(read_tiled)
+level_reader read_tiled;
+
 #define read_obj NAME(read_obj)
 level_reader read_obj;

@@ -14,9 +14,9 @@ typedef struct {
 } level_format;
 
 static const level_format formats[] = {
-    {".csv", read_csv_walls, 2, NO_PARTS},
-    {".wad", read_wad, 2, MAPS},
-    {".obj", read_obj, 3, OBJECTS},
+    {".csv", read_csv_walls, 2, NO_PARTS}, {".wad", read_wad, 2, MAPS},
+    {".tmx", read_tiled, 2, LAYERS},       {".tmj", read_tiled, 2, LAYERS},
+    {".json", read_tiled, 2, LAYERS},      {".obj", read_obj, 3, OBJECTS},
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
