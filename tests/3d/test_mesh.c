@@ -1,0 +1,303 @@
+// Whole meshes: nothing gets out of a closed one, floors have no seams, and edges find each other.
+#include "level/slabs.h"
+
+static void add_triangle(soup *s, vec a, vec b, vec c)
+{
+    s->surfaces[s->count++] = (surface){{a, b, c}, 0, 1, 0};
+}
+
+static void add_quad(soup *s, const vec corners[4], bool other_diagonal)
+{
+    int k = other_diagonal;
+    add_triangle(s, corners[k], corners[k + 1], corners[k + 2]);
+    add_triangle(s, corners[k], corners[k + 2], corners[(k + 3) % 4]);
+}
+
+/// The squares of a cube from `-half` to `half`, whose corners are pushed out by up to `spikes`
+/// times their distance from the middle. The triangles face inwards.
+static soup spiked_room(int half, float spikes, placing at)
+{
+    soup s = {calloc(48 * (size_t)(half * half), sizeof(surface)), 0, CAROM_LEVEL_HOLLOW};
+    for (int face = 0; face < 6; face++)
+        for (int cell = 0; cell < 4 * half * half; cell++) {
+            vec corners[4];
+            for (int k = 0; k < 4; k++) {
+                int turn = face < 3 ? k : 3 - k, p[3];
+                p[face % 3] = face < 3 ? -half : half;
+                p[(face + 1) % 3] = cell % (2 * half) - half + (turn == 1 || turn == 2);
+                p[(face + 2) % 3] = cell / (2 * half) - half + (turn >= 2);
+                rng r = {(uint64_t)(p[0] + 1000 * p[1] + 1000000 * p[2])};
+                vec corner = {(float)p[0], (float)p[1], (float)p[2]};
+                corners[k] = place_at(at, vec_scale(corner, 1 + spikes * random_between(&r, 0, 1)));
+            }
+            add_quad(&s, corners, cell % 3 == 0);
+        }
+    return s;
+}
+
+static bool is_open(const level *l, vec point)
+{
+    bool open;
+    assert_ok(carom3_level_is_open(l, point, &open));
+    return open;
+}
+
+TEST(no_ray_slips_through_a_shared_corner_or_edge)
+{
+    rng r = {1};
+    for (size_t i = 0; i < COUNT_OF(placings); i++) {
+        scene sc = scene_of(spiked_room(4, (float)(i % 2), placings[i]));
+        for (int k = 0; k < 3000; k++) {
+            const vec *corners = sc.soup.surfaces[random_below(&r, sc.soup.count)].corners;
+            vec along = vec_subtract(corners[(k + 1) % 3], corners[k % 3]);
+            vec target = vec_add_scaled(corners[k % 3], along, (float)random_below(&r, 3) / 4);
+            vec start = place_at(placings[i], random_point(&r, 1, k % 2));
+            carom3_hit hit =
+                scene_cast(&sc, start, vec_scale(vec_subtract(target, start), 8), 0, 1);
+            assert_true(hit.found && is_open(sc.levels[0], hit.safe_position));
+        }
+        scene_free(&sc);
+    }
+}
+
+TEST(triangles_that_share_what_a_ray_hits_tie_for_the_lowest)
+{
+    rng r = {2};
+    scene sc = scene_of(spiked_room(3, 0, placings[0]));
+    for (int k = 0; k < 1000; k++) {
+        vec start = random_point(&r, 2, true), move = vec_scale(random_point(&r, 2, true), 7);
+        uint32_t first = 0;
+        while (first < sc.soup.count && reference_ray(&sc.soup.surfaces[first], start, move) > 1)
+            first++;
+        assert_int_equal(scene_cast(&sc, start, move, 0, 1).surface,
+                         first < sc.soup.count ? first : CAROM_NO_INDEX);
+    }
+    scene_free(&sc);
+}
+
+/// Mostly a mirror's bounce; else straight at a corner, along the surface, or of any length.
+static vec next_move(rng *r, const soup *s, const carom3_hit *hit, vec move, float scale)
+{
+    uint32_t choice = random_below(r, 12);
+    if (choice == 0)
+        return vec_subtract(random_corner(r, s), hit->safe_position);
+    if (choice == 1 || vec_magnitude(move) == 0)
+        return vec_scale(random_point(r, 1, false), scale * powf(10, random_between(r, -6, 3)));
+    return vec_add_scaled(move, hit->normal,
+                          (choice == 2 ? -1.0f : -2.0f) * vec_dot(move, hit->normal));
+}
+
+TEST(rays_and_balls_that_bounce_from_safe_positions_stay_in_the_room)
+{
+    static const float radii[] = {0, 1e-20f, 1e-6f, 0.01f, 0.7f};
+    rng r = {3};
+    for (size_t i = 0; i < COUNT_OF(placings) * COUNT_OF(radii); i++) {
+        placing at = placings[i % COUNT_OF(placings)];
+        soup s = spiked_room(2, 6, at);
+        level *l = build_soup(&s, CAROM_SIMD_AUTO);
+        carom3_hit hit = {.safe_position = vec_splat(at.offset)};
+        vec move = vec_splat(0);
+        for (int k = 0; k < 4000; k++) {
+            move = next_move(&r, &s, &hit, move, at.scale);
+            float radius = radii[i / COUNT_OF(placings)] * at.scale;
+            assert_ok(carom3_level_cast_ball(l, hit.safe_position, move, radius, NULL, &hit));
+            assert_true(!hit.started_inside && is_open(l, hit.safe_position));
+        }
+        carom3_level_destroy(l);
+        free(s.surfaces);
+    }
+}
+
+TEST(points_level_with_edges_and_corners_are_placed_exactly)
+{
+    scene sc = scene_of(spiked_room(2, 0, placings[0]));
+    for (int k = 0; k < 11 * 11 * 11; k++) {
+        int x = k % 11, y = k / 11 % 11, z = k / 121;
+        vec point = vec_scale((vec){(float)x - 5, (float)y - 5, (float)z - 5}, 0.5f);
+        float size = vec_magnitude(point);
+        FOR_EACH_LEVEL (l, &sc) {
+            assert_int_equal(tree_locate(&l->tree, l->surfaces, point), size < 2 ? PLACE_ENCLOSED
+                                                                        : size == 2
+                                                                            ? PLACE_ON_SURFACE
+                                                                            : PLACE_OUTSIDE);
+            assert_int_equal(is_open(l, vec_scale(point, 1 - FLT_EPSILON)), size <= 2);
+        }
+    }
+    scene_free(&sc);
+}
+
+TEST(points_in_a_spiked_room_are_those_that_its_middle_can_see)
+{
+    rng r = {4};
+    scene sc = scene_of(spiked_room(3, 2, placings[0]));
+    int inside = 0;
+    for (int k = 0; k < 5000; k++) {
+        vec point = random_point(&r, 7, false), corner = random_corner(&r, &sc.soup);
+        point = k % 2 ? point : (vec){point.x, corner.y, corner.z};
+        bool seen = !scene_cast(&sc, vec_splat(0), point, 0, 1).found;
+        assert_int_equal(is_open(sc.levels[(size_t)k % sc.count], point), seen);
+        inside += seen;
+    }
+    assert_in_range(inside, 1000, 4000);
+    scene_free(&sc);
+}
+
+/// A plane through the origin that rises by `slope` along x, in slivers and T-junctions.
+static soup patched_floor(rng *r, float slope)
+{
+    soup s = {calloc(16 * 16 * 4, sizeof(surface)), 0, CAROM_LEVEL_OPEN};
+    for (int cell = 0; cell < 16 * 16; cell++) {
+        int column = cell % 16, row = cell / 16;
+        float cuts[] = {0, 1.0f / (float)(1u << random_below(r, 16)), 1}, z = (float)row - 8;
+        for (int k = 0; k < 2; k++) {
+            float a = (float)column - 8 + cuts[k], b = (float)column - 8 + cuts[k + 1];
+            const vec corners[] = {
+                {a, slope * a, z}, {a, slope * a, z + 1}, {b, slope * b, z + 1}, {b, slope * b, z}};
+            add_quad(&s, corners, random_below(r, 2));
+        }
+    }
+    return s;
+}
+
+TEST(ball_rolling_over_a_flat_floor_meets_no_edge)
+{
+    rng r = {5};
+    for (int steep = 0; steep < 2; steep++) {
+        float slope = steep ? 0.75f : 0, radius = 0.625f;
+        vec up = steep ? (vec){-0.375f, 0.5f, 0} : (vec){0, radius, 0};
+        scene sc = scene_of(patched_floor(&r, slope));
+        for (int k = 0; k < 1500; k++) {
+            vec start = vec_scale(random_point(&r, k % 2 ? 3 : 3000, true), k % 2 ? 1 : 0x1p-10f);
+            vec move = random_point(&r, 4, true);
+            start.y = slope * start.x;
+            move.y = slope * move.x;
+            start = vec_add(start, up);
+            assert_false(scene_cast(&sc, start, move, radius, 1).found);
+
+            move.y -= 1e-5f; // Pressing is met at once, and by the floor's own normal.
+            carom3_hit hit = scene_cast(&sc, start, move, radius, 1);
+            assert_true(hit.found && hit.fraction < 1e-6);
+            assert_same_place(widen(hit.normal), dvec_scale(widen(up), 1.0 / radius), 1e-6);
+        }
+        scene_free(&sc);
+    }
+}
+
+static bool has_corner(const surface *f, vec point)
+{
+    bool has = false;
+    FOR_EACH_CORNER (k)
+        has |= vec_magnitude(vec_subtract(f->corners[k], point)) == 0;
+    return has;
+}
+
+/// Which of its edges has these ends; -1 if none has, or if it is pinched.
+static int edge_between(const surface *f, vec a, vec b)
+{
+    int found = -1;
+    FOR_EACH_CORNER (k) {
+        surface ends = {.corners = {f->corners[k], f->corners[k], f->corners[next_corner(k)]}};
+        if (taxicab(surface_edge(f, k)) == 0)
+            return -1;
+        found = has_corner(&ends, a) && has_corner(&ends, b) && taxicab(dvec_between(a, b)) > 0
+                    ? k
+                    : found;
+    }
+    return found;
+}
+
+static uint32_t check_ring(const level *l, const soup *s, uint32_t first, int edge)
+{
+    vec a = s->surfaces[first].corners[edge], b = s->surfaces[first].corners[next_corner(edge)];
+    uint32_t sharing = 0, neighbours[3], at = first;
+    for (uint32_t k = 0; k < s->count; k++)
+        sharing += edge_between(&s->surfaces[k], a, b) >= 0;
+    if (sharing < 2 || edge_between(&s->surfaces[first], a, b) < 0) {
+        assert_int_equal(level_neighbour(l, first, edge), CAROM_NO_INDEX);
+        return 1;
+    }
+    for (uint32_t k = 1; k <= sharing; k++) {
+        assert_ok(carom3_level_get_neighbours(l, at, neighbours));
+        at = neighbours[edge];
+        assert_true(at < s->count && (at == first) == (k == sharing));
+        assert_true((edge = edge_between(&s->surfaces[at], a, b)) >= 0);
+    }
+    return sharing;
+}
+
+TEST(triangles_that_share_an_edge_form_a_ring)
+{
+    rng r = {6};
+    soup soups[] = {random_soup(&r, 400, true, placings[0]), spiked_room(2, 0, placings[0])};
+    for (uint32_t k = 0; k < soups[1].count; k += 2) // -0 is the same place as 0.
+        soups[1].surfaces[k].corners[0].x *= soups[1].surfaces[k].corners[0].x == 0 ? -1 : 1;
+    for (int closed = 0; closed < 2; closed++) {
+        level *l = build_soup(&soups[closed], CAROM_SIMD_AUTO);
+        uint32_t least = UINT32_MAX, most = 0, neighbours[3];
+        for (uint32_t k = 0; k < 3 * soups[closed].count; k++) {
+            uint32_t sharing = check_ring(l, &soups[closed], k / 3, (int)(k % 3));
+            least = sharing < least ? sharing : least;
+            most = sharing > most ? sharing : most;
+        }
+        assert_true(closed ? least == 2 && most == 2 : least == 1 && most > 2);
+        assert_int_equal(carom3_level_get_neighbours(l, soups[closed].count, neighbours),
+                         CAROM_ERROR_BAD_INDEX);
+        carom3_level_destroy(l);
+        free(soups[closed].surfaces);
+    }
+}
+
+typedef enum { REPEATED, NESTED, SPACED_OUT, FAN, AWKWARD_KINDS } awkward_kind;
+
+static soup awkward_mesh(awkward_kind kind, uint32_t count)
+{
+    soup s = {calloc(count, sizeof(surface)), 0, CAROM_LEVEL_OPEN};
+    for (uint32_t k = 0; k < count; k++) {
+        float size = powf(10, 14 - 44 * (float)k / (float)count), turn = 6.0f / (float)count;
+        vec x = {size, 0, 0}, y = {0, size, 0}, z = {0, 0, size};
+        if (kind == REPEATED)
+            add_triangle(&s, (vec){1, 0, 0}, (vec){0, 1, 0}, (vec){0, 0, 1});
+        else if (kind == NESTED)
+            add_triangle(&s, x, y, z);
+        else if (kind == SPACED_OUT)
+            add_triangle(&s, x, vec_add_scaled(x, y, 1e-3f), vec_add_scaled(x, z, 1e-3f));
+        else
+            add_triangle(&s, vec_splat(0), (vec){cosf(turn * (float)k), sinf(turn * (float)k), 0},
+                         (vec){cosf(turn * (float)(k + 1)), sinf(turn * (float)(k + 1)), 0});
+    }
+    return s;
+}
+
+TEST(awkward_meshes_keep_the_tree_shallow_and_small_and_lose_no_triangle)
+{
+    for (awkward_kind kind = 0; kind < AWKWARD_KINDS; kind++) {
+        scene sc = scene_of(awkward_mesh(kind, 1500));
+        const carom_level_stats *stats = carom3_level_get_stats(sc.levels[0]);
+        assert_true(stats->depth <= MAX_DEPTH && stats->bytes <= 150 * stats->surfaces);
+        for (uint32_t k = 0; k < sc.soup.count; k += 37) {
+            const vec *corners = sc.soup.surfaces[k].corners;
+            carom3_triangle t;
+            assert_ok(carom3_triangle_make(corners[0], corners[1], corners[2], &t));
+            vec lift = vec_scale(t.normal, 0.01f * vec_magnitude(t.centre));
+            vec start = vec_add(t.centre, lift), move = vec_scale(lift, -2);
+            assert_int_equal(scene_cast(&sc, start, move, 0, 1).surface, kind == REPEATED ? 0 : k);
+            assert_true(scene_cast(&sc, start, move, vec_magnitude(lift) / 2, 1).fraction < 0.4);
+        }
+        scene_free(&sc);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_ray_slips_through_a_shared_corner_or_edge),
+        cmocka_unit_test(triangles_that_share_what_a_ray_hits_tie_for_the_lowest),
+        cmocka_unit_test(rays_and_balls_that_bounce_from_safe_positions_stay_in_the_room),
+        cmocka_unit_test(points_level_with_edges_and_corners_are_placed_exactly),
+        cmocka_unit_test(points_in_a_spiked_room_are_those_that_its_middle_can_see),
+        cmocka_unit_test(ball_rolling_over_a_flat_floor_meets_no_edge),
+        cmocka_unit_test(triangles_that_share_an_edge_form_a_ring),
+        cmocka_unit_test(awkward_meshes_keep_the_tree_shallow_and_small_and_lose_no_triangle),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
