@@ -10,6 +10,7 @@
 
 struct Options {
     std::vector<std::string> filters;
+    std::string mesh = "../shared/samples/levels/dungeon.obj";
     bool tiny = false;
     bool peers = true;
     carom_simd simd = CAROM_SIMD_AUTO;
@@ -79,4 +80,5 @@ void check(carom_status status);
 // The families of workloads.
 void bench_step_2d(Bench &bench);
 void bench_casts_2d(Bench &bench);
+void bench_casts_3d(Bench &bench);
 void bench_pairs(Bench &bench);

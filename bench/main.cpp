@@ -19,6 +19,7 @@ const char usage[] =
     "\n"
     "  --json       print the results for programs\n"
     "  --markdown   print the results as tables for the documentation\n"
+    "  --mesh FILE  the level for 3D casts; its rows are left out if there is no such file\n"
     "  --no-peers   time Carom alone, as when profiling\n"
     "  --tiny       shrink every workload, to check that the benchmark works\n"
     "\n"
@@ -46,10 +47,13 @@ carom_simd simd_from_environment()
 
 Options parse(int argc, char **argv, Printer &printer)
 {
-    const option known[] = {
-        {"json", no_argument, nullptr, 'j'},     {"markdown", no_argument, nullptr, 'm'},
-        {"no-peers", no_argument, nullptr, 'n'}, {"tiny", no_argument, nullptr, 't'},
-        {"help", no_argument, nullptr, 'h'},     {}};
+    const option known[] = {{"json", no_argument, nullptr, 'j'},
+                            {"markdown", no_argument, nullptr, 'm'},
+                            {"no-peers", no_argument, nullptr, 'n'},
+                            {"tiny", no_argument, nullptr, 't'},
+                            {"mesh", required_argument, nullptr, 'l'},
+                            {"help", no_argument, nullptr, 'h'},
+                            {}};
     Options options;
     for (int letter; (letter = getopt_long(argc, argv, "h", known, nullptr)) != -1;) {
         switch (letter) {
@@ -58,6 +62,9 @@ Options parse(int argc, char **argv, Printer &printer)
             break;
         case 'm':
             printer = print_markdown;
+            break;
+        case 'l':
+            options.mesh = optarg;
             break;
         case 'n':
             options.peers = false;
@@ -112,6 +119,7 @@ void run(const Options &options, Printer printer)
     Bench bench(options, live);
     bench_step_2d(bench);
     bench_casts_2d(bench);
+    bench_casts_3d(bench);
     bench_pairs(bench);
 
     if (bench.tables.empty())

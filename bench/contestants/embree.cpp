@@ -1,11 +1,6 @@
 // Embree's tree over user geometry, refitted each frame and collided with itself.
+#include "embree_api.h"
 #include "pairs.h"
-
-#if __has_include(<embree4/rtcore.h>)
-#include <embree4/rtcore.h>
-#else
-#include <embree3/rtcore.h>
-#endif
 
 namespace
 {
