@@ -19,3 +19,15 @@ level_reader read_tiled;
 
 #define read_obj NAME(read_obj)
 level_reader read_obj;
+
+#define read_stl NAME(read_stl)
+level_reader read_stl;
+
+#define read_ply NAME(read_ply)
+level_reader read_ply;
+
+#define read_gltf NAME(read_gltf)
+level_reader read_gltf;
+
+#define read_fbx NAME(read_fbx)
+level_reader read_fbx;

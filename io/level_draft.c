@@ -4,23 +4,30 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool append_item(growing_list *list, const void *item, size_t item_size)
+bool append_items(growing_list *list, const void *items, size_t count, size_t item_size)
 {
-    if (list->count == list->capacity) {
-        size_t capacity = list->capacity ? 2 * list->capacity : 16;
-        void *items =
+    if (count > list->capacity - list->count) {
+        size_t capacity = list->capacity + (count > list->capacity ? count : list->capacity) + 16;
+        void *moved =
             capacity <= SIZE_MAX / item_size ? realloc(list->items, capacity * item_size) : NULL;
-        if (!items)
+        if (!moved)
             return false;
-        *list = (growing_list){items, list->count, capacity};
+        *list = (growing_list){moved, list->count, capacity};
     }
-    memcpy((char *)list->items + list->count++ * item_size, item, item_size);
+    if (count > 0)
+        memcpy((char *)list->items + list->count * item_size, items, count * item_size);
+    list->count += count;
     return true;
 }
 
-static carom_status check_memory(const level_draft *level, bool was_enough)
+carom_status check_counts(const source *input, size_t line, uint64_t vertices, uint64_t surfaces)
 {
-    return was_enough ? CAROM_OK : refuse(level->input, CAROM_ERROR_OUT_OF_MEMORY);
+    if (surfaces > CAROM_MAX_SURFACES)
+        return past_limit(input, line, "more surfaces than the limit of %zu", CAROM_MAX_SURFACES);
+    if (vertices > 3 * CAROM_MAX_SURFACES)
+        return past_limit(input, line, "more vertices than the limit of %zu",
+                          3 * CAROM_MAX_SURFACES);
+    return CAROM_OK;
 }
 
 level_draft *begin_level(const source *input, uint32_t dimensions)
@@ -48,22 +55,19 @@ static carom_status check_point(const level_draft *level, const float *coordinat
 carom_status add_vertex(level_draft *level, const float *coordinates)
 {
     carom_status status = check_point(level, coordinates);
+    if (status == CAROM_OK)
+        status = check_counts(level->input, level->line, ++level->file.vertex_count, 0);
     if (status != CAROM_OK)
         return status;
-    if (level->file.vertex_count == 3 * CAROM_MAX_SURFACES)
-        return past_limit(level->input, level->line, "more vertices than the limit of %zu",
-                          3 * CAROM_MAX_SURFACES);
-    level->file.vertex_count++;
     size_t size = level->file.dimensions * sizeof *coordinates;
     return check_memory(level, append_item(&level->coordinates, coordinates, size));
 }
 
 carom_status add_surface(level_draft *level, const uint32_t *corners, surface_traits traits)
 {
-    if (level->file.surface_count == CAROM_MAX_SURFACES)
-        return past_limit(level->input, level->line, "more surfaces than the limit of %zu",
-                          CAROM_MAX_SURFACES);
-    level->file.surface_count++;
+    carom_status status = check_counts(level->input, level->line, 0, ++level->file.surface_count);
+    if (status != CAROM_OK)
+        return status;
     size_t size = level->file.dimensions * sizeof *corners;
     return check_memory(level,
                         append_item(&level->indices, corners, size) &&

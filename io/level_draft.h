@@ -10,8 +10,13 @@ typedef struct {
 } growing_list;
 
 /// Returns false, and leaves the list as it was, if memory runs out.
-#define append_item NAME(append_item)
-bool append_item(growing_list *list, const void *item, size_t item_size);
+#define append_items NAME(append_items)
+bool append_items(growing_list *list, const void *items, size_t count, size_t item_size);
+
+static inline bool append_item(growing_list *list, const void *item, size_t item_size)
+{
+    return append_items(list, item, 1, item_size);
+}
 
 typedef struct {
     /// First, so that the caller's pointer leads back here. Its vertex and surface counts are kept
@@ -27,6 +32,15 @@ typedef struct {
 typedef struct {
     uint32_t flags, category, tag;
 } surface_traits;
+
+static inline carom_status check_memory(const level_draft *level, bool was_enough)
+{
+    return was_enough ? CAROM_OK : refuse(level->input, CAROM_ERROR_OUT_OF_MEMORY);
+}
+
+/// Refuses more than a level can hold.
+#define check_counts NAME(check_counts)
+carom_status check_counts(const source *input, size_t line, uint64_t vertices, uint64_t surfaces);
 
 /// Null if memory runs out. `carom_level_file_destroy` releases a draft, finished or not.
 #define begin_level NAME(begin_level)

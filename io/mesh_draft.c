@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-carom_status offer_object(mesh_draft *mesh, span name, bool *is_chosen)
+carom_status offer_name(mesh_draft *mesh, span name, bool *is_chosen)
 {
     const carom_load_def *def = mesh->def;
     *is_chosen = *is_chosen || def->object_count == 0;
@@ -26,15 +26,15 @@ carom_status add_corner(mesh_draft *mesh, uint32_t vertex)
     if (mesh->corners.count == CAROM_MAX_FACE_CORNERS)
         return past_limit(level->input, level->line, "a face has more corners than the limit of %d",
                           CAROM_MAX_FACE_CORNERS);
-    if (!append_item(&mesh->corners, &vertex, sizeof vertex))
-        return refuse(level->input, CAROM_ERROR_OUT_OF_MEMORY);
-    return CAROM_OK;
+    return check_memory(level, append_item(&mesh->corners, &vertex, sizeof vertex));
 }
 
 carom_status end_face(mesh_draft *mesh)
 {
     size_t count = mesh->corners.count;
     mesh->corners.count = 0;
+    if (count < 3 || !mesh->is_chosen)
+        return CAROM_OK;
     carom_status status =
         mesh->tag == CAROM_NO_INDEX ? add_name(mesh->level, mesh->name, &mesh->tag) : CAROM_OK;
     surface_traits traits = {0, CAROM_CATEGORY_WALL, mesh->tag};

@@ -12,11 +12,16 @@ typedef struct {
     // The object being read.
     span name;
     uint32_t tag; // `CAROM_NO_INDEX` until it has a face.
+    bool is_chosen;
 } mesh_draft;
 
 static inline mesh_draft begin_mesh(level_draft *level, const carom_load_def *def)
 {
-    return (mesh_draft){.level = level, .def = def, .name = {"", 0}, .tag = CAROM_NO_INDEX};
+    return (mesh_draft){.level = level,
+                        .def = def,
+                        .name = {"", 0},
+                        .tag = CAROM_NO_INDEX,
+                        .is_chosen = def->object_count == 0};
 }
 
 /// Releases the draft. If the reader's `status` is good, refuses a choice of an object that the
@@ -26,13 +31,14 @@ carom_status finish_mesh(mesh_draft *mesh, carom_status status);
 
 /// Notes that the file has this name, and sets `*is_chosen` if the def chooses it, or everything.
 /// Never clears it, so that what contains an object can choose it too.
-#define offer_object NAME(offer_object)
-carom_status offer_object(mesh_draft *mesh, span name, bool *is_chosen);
+#define offer_name NAME(offer_name)
+carom_status offer_name(mesh_draft *mesh, span name, bool *is_chosen);
 
 /// The faces that follow lead back to `name`, which must last until they are added.
-static inline void begin_object(mesh_draft *mesh, span name)
+static inline void begin_object(mesh_draft *mesh, span name, bool is_chosen)
 {
     mesh->name = name;
+    mesh->is_chosen = is_chosen;
     mesh->tag = CAROM_NO_INDEX;
 }
 
@@ -40,6 +46,7 @@ static inline void begin_object(mesh_draft *mesh, span name)
 #define add_corner NAME(add_corner)
 carom_status add_corner(mesh_draft *mesh, uint32_t vertex);
 
-/// Adds the face as triangles that keep its winding.
+/// Adds the face as triangles that keep its winding, if its object is chosen. A point or a line
+/// adds nothing.
 #define end_face NAME(end_face)
 carom_status end_face(mesh_draft *mesh);

@@ -5,26 +5,20 @@
 
 typedef struct {
     mesh_draft mesh;
-    span text, line; // What is left of each.
+    line_reader lines;
     size_t vertices_passed;
-    bool has_object, is_object_chosen, is_chosen;
+    bool has_object, is_object_chosen;
 } obj_reader;
 
 typedef carom_status statement_reader(obj_reader *reader, span keyword);
 
 static bool is_letter(char c) { return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z'; }
 
-static void next_line(obj_reader *reader)
-{
-    reader->line = take_line(&reader->text);
-    reader->mesh.level->line++;
-}
-
 /// Whether the statement goes on past a backslash. It does not if the next line has a keyword, for
 /// then the backslash only ended a Windows path.
 static bool is_continued(const obj_reader *reader, span word)
 {
-    span rest = reader->line, text = reader->text;
+    span rest = reader->lines.line, text = reader->lines.text;
     if (word.length == 0 || word.start[word.length - 1] != '\\' || take_word(&rest).length > 0)
         return false;
     span next = take_word(&text);
@@ -35,15 +29,15 @@ static bool is_continued(const obj_reader *reader, span word)
 static span next_word(obj_reader *reader)
 {
     for (;;) {
-        span word = take_word(&reader->line);
+        span word = take_word(&reader->lines.line);
         const char *comment = memchr(word.start, '#', word.length);
         if (comment) {
-            reader->line.length = 0;
+            reader->lines.line.length = 0;
             return (span){word.start, (size_t)(comment - word.start)};
         }
         if (!is_continued(reader, word))
             return word;
-        next_line(reader);
+        next_line(&reader->lines);
         if (--word.length > 0)
             return word;
     }
@@ -52,14 +46,13 @@ static span next_word(obj_reader *reader)
 static carom_status read_statements(obj_reader *reader, span text, statement_reader *read)
 {
     carom_status status = CAROM_OK;
-    reader->text = text;
+    reader->lines = (line_reader){text, text, &reader->mesh.level->line};
     reader->mesh.level->line = 0;
-    while (reader->text.length > 0 && status == CAROM_OK) {
-        next_line(reader);
+    while (status == CAROM_OK && next_line(&reader->lines)) {
         span keyword = next_word(reader);
         if (keyword.length > 0)
             status = read(reader, keyword);
-        if (memchr(reader->line.start, '\\', reader->line.length))
+        if (memchr(reader->lines.line.start, '\\', reader->lines.line.length))
             while (next_word(reader).length > 0)
                 continue;
     }
@@ -152,25 +145,23 @@ static span read_name(span line)
 
 static carom_status read_object(obj_reader *reader)
 {
-    span name = read_name(reader->line);
-    begin_object(&reader->mesh, name);
+    span name = read_name(reader->lines.line);
     reader->has_object = name.length > 0;
     reader->is_object_chosen = false;
-    carom_status status = offer_object(&reader->mesh, name, &reader->is_object_chosen);
-    reader->is_chosen = reader->is_object_chosen;
+    carom_status status = offer_name(&reader->mesh, name, &reader->is_object_chosen);
+    begin_object(&reader->mesh, name, reader->is_object_chosen);
     return status;
 }
 
 /// Many exporters write groups and no objects. The line is one name with spaces, or several names.
 static carom_status read_group(obj_reader *reader)
 {
-    span names = read_name(reader->line);
-    if (!reader->has_object)
-        begin_object(&reader->mesh, names);
-    reader->is_chosen = reader->is_object_chosen;
-    carom_status status = offer_object(&reader->mesh, names, &reader->is_chosen);
+    span names = read_name(reader->lines.line);
+    mesh_draft *mesh = &reader->mesh;
+    begin_object(mesh, reader->has_object ? mesh->name : names, reader->is_object_chosen);
+    carom_status status = offer_name(mesh, names, &mesh->is_chosen);
     while (status == CAROM_OK && names.length > 0)
-        status = offer_object(&reader->mesh, take_word(&names), &reader->is_chosen);
+        status = offer_name(mesh, take_word(&names), &mesh->is_chosen);
     return status;
 }
 
@@ -179,7 +170,7 @@ static carom_status read_element(obj_reader *reader, span keyword)
     if (is_word(keyword, "v"))
         reader->vertices_passed++;
     else if (is_word(keyword, "f") || is_word(keyword, "fo"))
-        return reader->is_chosen ? read_face(reader) : CAROM_OK;
+        return read_face(reader);
     else if (is_word(keyword, "o"))
         return read_object(reader);
     else if (is_word(keyword, "g"))
@@ -189,7 +180,7 @@ static carom_status read_element(obj_reader *reader, span keyword)
 
 carom_status read_obj(const source *input, const carom_load_def *def, level_draft *level)
 {
-    obj_reader reader = {.mesh = begin_mesh(level, def), .is_chosen = def->object_count == 0};
+    obj_reader reader = {.mesh = begin_mesh(level, def)};
     span text;
     carom_status status = open_text(input, &text);
     if (status == CAROM_OK)

@@ -11,13 +11,14 @@ struct corner {
     double x, y;
     corner *previous, *next; // Null once it is clipped.
     uint32_t vertex;
+    uint32_t rank;  // Its place in `by_x`.
     bool was_tried; // It is no ear, and its neighbours have not changed since.
 };
 
 typedef struct {
     level_draft *level;
     surface_traits traits;
-    corner *corners; // In order of x, so that those near an ear are next to it.
+    corner **by_x; // The corners that could lie in an ear are next to its tip here.
     size_t count, remaining;
 } outline;
 
@@ -49,30 +50,25 @@ static void flatten(const float *coordinates, const uint32_t *vertices, size_t c
     int x = (along + (normal[along] < 0 ? 2 : 1)) % 3, y = 3 - along - x;
     for (size_t i = 0; i < count; i++) {
         const float *point = coordinates + 3 * (size_t)vertices[i];
-        flat[i] = (corner){point[x], point[y], NULL, &flat[i], vertices[i], false};
+        flat[i] = (corner){
+            point[x], point[y], &flat[(i + count - 1) % count], &flat[(i + 1) % count], vertices[i],
+            0,        false};
     }
 }
 
-static int compare_corners(const void *first, const void *second)
+static int compare_x(const void *first, const void *second)
 {
-    const corner *a = first, *b = second;
-    if (a->x != b->x)
-        return a->x < b->x ? -1 : 1;
-    return (a->next > b->next) - (a->next < b->next);
+    const corner *a = *(corner *const *)first, *b = *(corner *const *)second;
+    return (a->x > b->x) - (a->x < b->x);
 }
 
-/// Sorts and links corners whose `next` is their own place round the face. Gives the second.
-static corner *link_corners(corner *corners, size_t count)
+static void sort_corners(outline *face, corner *corners)
 {
-    qsort(corners, count, sizeof *corners, compare_corners);
-    for (size_t i = 0; i < count; i++)
-        corners[i].next->previous = &corners[i];
-    for (size_t i = 0; i < count; i++)
-        corners[i].previous->next = corners[(i + 1) % count].previous;
-    corner *second = corners[1].previous;
-    for (size_t i = 0; i < count; i++)
-        corners[i].next->previous = &corners[i];
-    return second;
+    for (size_t i = 0; i < face->count; i++)
+        face->by_x[i] = &corners[i];
+    qsort(face->by_x, face->count, sizeof(corner *), compare_x);
+    for (uint32_t i = 0; i < face->count; i++)
+        face->by_x[i]->rank = i;
 }
 
 static bool intrudes(const corner *other, const corner *tip)
@@ -89,12 +85,11 @@ static bool is_ear(const outline *face, const corner *tip)
     if (turn(a, tip, c) <= 0)
         return false;
     double low = fmin(tip->x, fmin(a->x, c->x)), high = fmax(tip->x, fmax(a->x, c->x));
-    for (const corner *other = tip; other > face->corners && other[-1].x >= low; other--)
-        if (intrudes(other - 1, tip))
+    for (size_t i = tip->rank; i-- > 0 && face->by_x[i]->x >= low;)
+        if (intrudes(face->by_x[i], tip))
             return false;
-    for (const corner *other = tip + 1; other < face->corners + face->count && other->x <= high;
-         other++)
-        if (intrudes(other, tip))
+    for (size_t i = tip->rank + 1; i < face->count && face->by_x[i]->x <= high; i++)
+        if (intrudes(face->by_x[i], tip))
             return false;
     return true;
 }
@@ -169,14 +164,15 @@ carom_status add_polygon(level_draft *level, const uint32_t *corners, size_t cou
 {
     if (count == 3)
         return add_surface(level, corners, traits);
-    corner few[8];
-    corner *flat = count <= sizeof few / sizeof *few ? few : calloc(count, sizeof *flat);
-    if (!flat)
-        return refuse(level->input, CAROM_ERROR_OUT_OF_MEMORY);
-    flatten(level->coordinates.items, corners, count, flat);
-    outline face = {level, traits, flat, count, count};
-    carom_status status = clip_ears(&face, link_corners(flat, count));
-    if (flat != few)
-        free(flat);
+    corner *flat = calloc(count, sizeof *flat);
+    outline face = {level, traits, calloc(count, sizeof(corner *)), count, count};
+    carom_status status = check_memory(level, flat && face.by_x);
+    if (status == CAROM_OK) {
+        flatten(level->coordinates.items, corners, count, flat);
+        sort_corners(&face, flat);
+        status = clip_ears(&face, &flat[1]);
+    }
+    free(flat);
+    free(face.by_x);
     return status;
 }

@@ -17,7 +17,8 @@ __attribute__((format(printf, 3, 4))) void describe_fault(const source *input, s
                                                           const char *format, ...);
 
 /// Describes a fault in the file's content, and gives the status to return.
-#define malformed(input, line, ...) (describe_fault(input, line, __VA_ARGS__), CAROM_ERROR_FORMAT)
+#define malformed(input, line, ...)                                                                \
+    (describe_fault(input, line, __VA_ARGS__), (carom_status)CAROM_ERROR_FORMAT)
 
 /// The same for a limit that the file passes.
 #define past_limit(input, line, ...)                                                               \

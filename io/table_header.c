@@ -6,8 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
-// No header is longer, and the search stays quick in a file that is not a table at all.
-enum { MAX_HEADER_BYTES = 1 << 20 };
+// The search stops here, so that it stays quick in a file that is not a table at all.
+enum { MAX_HEADER_END = 1 << 20 };
+
+enum { MAX_SYMBOLS = 32 }; // Of a name that is checked for slips.
 
 typedef struct {
     const carom_column *columns;
@@ -15,6 +17,7 @@ typedef struct {
     table_header header;
     size_t matches;
     const char *repeated; // The name of a column that is there twice.
+    char near_misses[CAROM_MAX_TABLE_COLUMNS][MAX_SYMBOLS]; // What may be meant for each column.
 } header_reading;
 
 /// Takes the next letter or digit off a column's name, in lower case; 0 at its end or its unit.
@@ -39,23 +42,56 @@ static bool names_match(span a, span b)
     return false;
 }
 
+static size_t spell(span name, char symbols[MAX_SYMBOLS])
+{
+    size_t count = 0;
+    for (int symbol; count < MAX_SYMBOLS && (symbol = take_symbol(&name));)
+        symbols[count++] = (char)symbol;
+    return count;
+}
+
+/// Whether `found` is likely a slip for `wanted`. In a short name, only swapped letters count,
+/// since any other change makes a name of its own, as "dx" is beside "dy".
+static bool is_near_miss(span found, span wanted)
+{
+    char a[MAX_SYMBOLS], b[MAX_SYMBOLS];
+    size_t a_end = spell(found, a), b_end = spell(wanted, b), length = b_end, same = 0;
+    while (same < a_end && same < b_end && a[same] == b[same])
+        same++;
+    bool is_abbreviated = same == a_end && (same == 3 || same == 4);
+    bool has_unit = same == b_end && a_end <= b_end + 2;
+    for (; a_end > same && b_end > same && a[a_end - 1] == b[b_end - 1]; b_end--)
+        a_end--;
+    size_t extra = a_end - same, missing = b_end - same;
+    bool is_swapped =
+        extra == 2 && missing == 2 && a[same] == b[same + 1] && a[same + 1] == b[same];
+    size_t slack = length >= 6 && same >= 4 ? 2 : 1;
+    return is_swapped ||
+           (length >= 4 && (is_abbreviated || has_unit || (extra <= slack && missing <= slack)));
+}
+
 static void read_name(void *text, size_t length, void *context)
 {
     header_reading *reading = context;
-    bool is_padding = length == 0 || (length == 1 && *(char *)text == '#');
+    span found = {text, length};
+    bool is_padding = length == 0 || is_word(found, "#");
     if (reading->header.separator == ' ' && is_padding)
         return;
     size_t cell = reading->header.cell_count++;
     for (size_t i = 0; i < reading->column_count; i++) {
         const char *name = reading->columns[i].name;
-        if (!names_match((span){text, length}, (span){name, strlen(name)}))
+        if (!names_match(found, span_of(name)))
             continue;
         if (reading->header.cells[i] == NO_CELL)
             reading->matches++;
         else
             reading->repeated = name;
         reading->header.cells[i] = cell;
+        return;
     }
+    for (size_t i = 0; i < reading->column_count && length > 0; i++)
+        if (is_near_miss(found, span_of(reading->columns[i].name)))
+            snprintf(reading->near_misses[i], MAX_SYMBOLS, "%.*s", QUOTED(found));
 }
 
 static bool read_names(header_reading *reading, span line)
@@ -97,11 +133,14 @@ static bool is_complete(const header_reading *reading)
 /// Improves on `best` until it is complete. Returns false if memory runs out.
 static bool search(span text, const char *separators, header_reading *best)
 {
+    const char *start = text.start;
     for (size_t number = 1; number <= CAROM_MAX_HEADER_LINE && !is_complete(best); number++) {
         span line = take_line(&text);
-        if (line.length == 0 || line.length > MAX_HEADER_BYTES)
+        if (line.length == 0 || text.start - start > MAX_HEADER_END)
             break;
         for (const char *separator = separators; *separator; separator++) {
+            if (separator != separators && !memchr(line.start, *separator, line.length))
+                continue;
             header_reading reading = {.columns = best->columns,
                                       .column_count = best->column_count,
                                       .header = {number, text, *separator, 0, {0}}};
@@ -114,6 +153,21 @@ static bool search(span text, const char *separators, header_reading *best)
     return true;
 }
 
+/// An optional column with a mistyped name would quietly take its default.
+static carom_status check_near_misses(const source *input, const header_reading *reading)
+{
+    for (size_t i = 0; i < reading->column_count; i++) {
+        const char *name = reading->columns[i].name;
+        if ((reading->columns[i].flags & CAROM_COLUMN_OPTIONAL) &&
+            reading->header.cells[i] == NO_CELL && reading->near_misses[i][0])
+            return malformed(input, reading->header.line,
+                             "the column \"%s\" looks like %s: name it so, or less alike if it is "
+                             "something else",
+                             reading->near_misses[i], name);
+    }
+    return CAROM_OK;
+}
+
 carom_status find_header(const source *input, const carom_column *columns, size_t column_count,
                          table_header *header)
 {
@@ -122,9 +176,10 @@ carom_status find_header(const source *input, const carom_column *columns, size_
     if (status != CAROM_OK)
         return status;
 
-    // Spaces come last, or a title that mentions the columns would pass for the header.
+    // The usual separators come first, or a title that mentions the columns could pass for the
+    // header.
     header_reading best = {.columns = columns, .column_count = column_count};
-    if (!search(text, ",;\t|", &best) || !search(text, " ", &best))
+    if (!search(text, ",;\t|", &best) || !search(text, " :~^/\\!@$%&=<>?`", &best))
         return refuse(input, CAROM_ERROR_OUT_OF_MEMORY);
 
     char missing[256] = "";
@@ -138,5 +193,5 @@ carom_status find_header(const source *input, const carom_column *columns, size_
     if (best.repeated)
         return malformed(input, best.header.line, "two columns are named %s", best.repeated);
     *header = best.header;
-    return CAROM_OK;
+    return check_near_misses(input, &best);
 }

@@ -29,7 +29,7 @@ static size_t line_of(const source *input, const char *at)
 
 carom_status open_text(const source *input, span *text)
 {
-    *text = (span){input->size ? input->bytes : "", input->size};
+    *text = all_of(input);
     iconv_t decoder = iconv_open("UTF-8", "UTF-8");
     if ((intptr_t)decoder == -1)
         return refuse(input, CAROM_ERROR_OUT_OF_MEMORY);
@@ -43,8 +43,7 @@ carom_status open_text(const source *input, span *text)
     iconv_close(decoder);
     if (at < text->start + text->length)
         return malformed(input, line_of(input, at), "not text in UTF-8: save it as UTF-8");
-    if (starts_with(*text, "\xEF\xBB\xBF"))
-        *text = after(*text, 3);
+    *text = without_order_mark(*text);
     return CAROM_OK;
 }
 
@@ -52,7 +51,8 @@ static size_t blank_at(span text)
 {
     if (text.length > 0 && (unsigned char)*text.start <= ' ')
         return 1;
-    return starts_with(text, "\xC2\xA0") ? 2 : 0; // A no-break space.
+    // A no-break space, or the byte order mark of a file that was joined to another.
+    return starts_with(text, "\xC2\xA0") ? 2 : text.length - without_order_mark(text).length;
 }
 
 span take_word(span *text)
@@ -81,31 +81,35 @@ bool is_word(span word, const char *lower_case)
     return i == word.length && !lower_case[i];
 }
 
-static carom_status read_coordinate(const source *input, size_t line, span word, float *value)
+bool read_decimal(span word, double *value)
 {
-    char text[128], *end = text;
-    if (word.length < sizeof text) {
-        memcpy(text, word.start, word.length);
-        text[word.length] = '\0';
-        *value = strtof(text, &end);
-    }
-    if (end != text + word.length || isnan(*value) || memchr(text, 'x', word.length))
-        return malformed(input, line, "\"%.*s\" is not a number%s", QUOTED(word),
-                         memchr(word.start, ',', word.length)
-                             ? ": numbers have a decimal point, and spaces between them"
-                             : "");
-    return CAROM_OK;
+    char text[128], *end;
+    if (word.length == 0 || word.length >= sizeof text)
+        return false;
+    memcpy(text, word.start, word.length);
+    text[word.length] = '\0';
+    *value = strtod(text, &end);
+    return end == text + word.length && !isnan(*value) && !strpbrk(text, "xX");
+}
+
+carom_status refuse_number(const source *input, size_t line, span word)
+{
+    bool has_comma = memchr(word.start, ',', word.length);
+    return malformed(input, line, "\"%.*s\" is not a number%s", QUOTED(word),
+                     has_comma ? ": numbers have a decimal point, and spaces between them" : "");
 }
 
 carom_status read_point(const source *input, size_t line, const span words[3], float point[3])
 {
-    carom_status status = CAROM_OK;
-    for (int axis = 0; axis < 3 && status == CAROM_OK; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
+        double value = 0;
         if (words[axis].length == 0)
             return malformed(input, line, "a vertex needs x, y and z, but has no %c", "xyz"[axis]);
-        status = read_coordinate(input, line, words[axis], &point[axis]);
+        if (!read_decimal(words[axis], &value))
+            return refuse_number(input, line, words[axis]);
+        point[axis] = (float)value;
     }
-    return status;
+    return CAROM_OK;
 }
 
 void list_name(name_listing *listing, const char *name)

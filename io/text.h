@@ -26,6 +26,16 @@ static inline bool starts_with(span text, const char *prefix)
     return text.length >= strlen(prefix) && memcmp(text.start, prefix, strlen(prefix)) == 0;
 }
 
+static inline span all_of(const source *input)
+{
+    return (span){input->size ? input->bytes : "", input->size};
+}
+
+static inline span without_order_mark(span text)
+{
+    return starts_with(text, "\xEF\xBB\xBF") ? after(text, 3) : text;
+}
+
 /// Gives a source's text without its byte order mark. Refuses all but UTF-8 with no 0 in it.
 #define open_text NAME(open_text)
 carom_status open_text(const source *input, span *text);
@@ -34,9 +44,26 @@ carom_status open_text(const source *input, span *text);
 #define take_line NAME(take_line)
 span take_line(span *text);
 
+typedef struct {
+    span text, line; // What is left of each.
+    size_t *number;  // Of the line.
+} line_reader;
+
+/// Returns false at the end of the text.
+static inline bool next_line(line_reader *lines)
+{
+    if (lines->text.length == 0)
+        return false;
+    lines->line = take_line(&lines->text);
+    ++*lines->number;
+    return true;
+}
+
 /// Takes the first word off `text`. It is empty if only white space was left.
 #define take_word NAME(take_word)
 span take_word(span *text);
+
+static inline bool is_all_blank(span text) { return take_word(&text).length == 0; }
 
 /// From the first word to the last.
 #define without_blanks NAME(without_blanks)
@@ -46,7 +73,18 @@ span without_blanks(span text);
 #define is_word NAME(is_word)
 bool is_word(span word, const char *lower_case);
 
-/// The thread must be in the "C" locale.
+/// Returns false if the word is not a number, or is NaN. The thread must be in the "C" locale.
+#define read_decimal NAME(read_decimal)
+bool read_decimal(span word, double *value);
+
+#define refuse_number NAME(refuse_number)
+carom_status refuse_number(const source *input, size_t line, span word);
+
+static inline bool is_count(double value)
+{
+    return value >= 0 && value <= UINT32_MAX && value == (uint32_t)value;
+}
+
 #define read_point NAME(read_point)
 carom_status read_point(const source *input, size_t line, const span words[3], float point[3]);
 

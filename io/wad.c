@@ -2,7 +2,6 @@
 // A map is an empty marker lump that names it, followed by the lumps that hold it.
 #include "formats.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { HEADER_BYTES = 12, ENTRY_BYTES = 16, NAME_BYTES = 8, VERTEX_BYTES = 4 };
@@ -10,6 +9,13 @@ enum { FLAGS_AT = 4, IMPASSABLE = 0x0001, NO_SIDE = 0xFFFF };
 
 // A linedef begins with its two vertices and its flags, and ends with its back side.
 enum { DOOM_LINE_BYTES = 14, HEXEN_LINE_BYTES = 16 };
+
+/// Where the fields of a thing are. Only Hexen has several entrances to a map.
+typedef struct {
+    size_t bytes, position_at, type_at, entrance_at;
+} thing_layout;
+
+static const thing_layout doom_thing = {10, 0, 6, 0}, hexen_thing = {20, 2, 10, 15};
 
 typedef struct {
     const source *input;
@@ -48,9 +54,9 @@ static bool is_map(const wad_file *wad, uint32_t index)
 
 static bool is_part_of_map(const wad_file *wad, uint32_t index)
 {
-    static const char *const parts[] = {"THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES",
-                                        "SEGS",   "SSECTORS", "NODES",    "SECTORS",
-                                        "REJECT", "BLOCKMAP", "BEHAVIOR", "SCRIPTS"};
+    static const char *const parts[] = {"THINGS",   "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS",
+                                        "SSECTORS", "NODES",    "SECTORS",  "REJECT",   "BLOCKMAP",
+                                        "BEHAVIOR", "SCRIPTS",  "LEAFS"};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         if (is_named(wad, index, parts[i]))
             return !is_map(wad, index);
@@ -77,21 +83,16 @@ static carom_status open_wad(const source *input, wad_file *wad)
 
 static carom_status refuse_unknown_map(const wad_file *wad, const char *wanted)
 {
-    char list[900] = "";
-    size_t length = 0;
-    for (uint32_t i = 0; i < wad->lump_count && length + NAME_BYTES + 2 < sizeof list; i++) {
-        if (!is_map(wad, i))
-            continue;
+    name_listing maps = {0};
+    for (uint32_t i = 0; i < wad->lump_count; i++) {
         wad_lump marker = lump_at(wad, i);
-        bool last_that_fits = length + 2 * (size_t)(NAME_BYTES + 2) >= sizeof list;
-        length += (size_t)snprintf(list + length, sizeof list - length, " %s",
-                                   last_that_fits ? "..." : marker.name);
-        if (last_that_fits)
-            break;
+        if (is_map(wad, i))
+            list_name(&maps, marker.name);
     }
-    if (length == 0)
+    if (maps.length == 0)
         return malformed(wad->input, 0, "the WAD has no maps");
-    return malformed(wad->input, 0, "no map is named \"%.40s\"; the maps are%s", wanted, list);
+    return malformed(wad->input, 0, "no map is named \"%.40s\"; the maps are %s", wanted,
+                     maps.text);
 }
 
 /// Of maps with the same name, the last one counts, as it does in the game.
@@ -174,6 +175,31 @@ static carom_status add_lines(const source *input, level_draft *level, record_li
     return status;
 }
 
+/// Things of types 1 to 4 are the players' starts. The last of a type counts: any earlier ones make
+/// dummies that maps use for their machinery.
+static carom_status add_starts(level_draft *level, record_list things, thing_layout layout)
+{
+    static const char *const names[] = {"player1", "player2", "player3", "player4"};
+    carom_status status = CAROM_OK;
+    for (uint32_t player = 0; player < sizeof names / sizeof *names && status == CAROM_OK;
+         player++) {
+        const char *start = NULL;
+        uint8_t first_entrance = UINT8_MAX;
+        for (size_t i = 0; i < things.count; i++) {
+            const char *thing = things.bytes + i * things.stride;
+            uint8_t entrance = layout.entrance_at ? (uint8_t)thing[layout.entrance_at] : 0;
+            if (read_u16(thing + layout.type_at) == player + 1 && entrance <= first_entrance) {
+                start = thing + layout.position_at;
+                first_entrance = entrance;
+            }
+        }
+        if (start)
+            status = add_spawn(level, names[player],
+                               (float[]){(int16_t)read_u16(start), (int16_t)read_u16(start + 2)});
+    }
+    return status;
+}
+
 static carom_status read_map(const wad_file *wad, uint32_t marker, bool blocking,
                              level_draft *level)
 {
@@ -181,17 +207,23 @@ static carom_status read_map(const wad_file *wad, uint32_t marker, bool blocking
     memcpy(level->map, map.name, sizeof map.name);
     level->file.map = level->map;
     level->file.open_on_right = true;
-    if (is_named(wad, marker + 1, "TEXTMAP"))
+    bool is_udmf = is_named(wad, marker + 1, "TEXTMAP");
+    if (is_udmf || find_part(wad, marker, "LEAFS") != CAROM_NO_INDEX)
         return malformed(wad->input, 0,
-                         "map %s is in UDMF; only the Doom and Hexen map formats are read",
-                         map.name);
+                         "map %s is in %s; only the Doom and Hexen map formats are read", map.name,
+                         is_udmf ? "UDMF" : "the format of Doom 64 or PlayStation Doom");
 
     bool hexen = find_part(wad, marker, "BEHAVIOR") != CAROM_NO_INDEX;
-    record_list vertices, lines;
+    thing_layout layout = hexen ? hexen_thing : doom_thing;
+    record_list vertices, lines, things;
     carom_status status = find_records(wad, marker, "VERTEXES", VERTEX_BYTES, &vertices);
     if (status == CAROM_OK)
         status = find_records(wad, marker, "LINEDEFS", hexen ? HEXEN_LINE_BYTES : DOOM_LINE_BYTES,
                               &lines);
+    if (status == CAROM_OK)
+        status = find_records(wad, marker, "THINGS", layout.bytes, &things);
+    if (status == CAROM_OK)
+        status = add_starts(level, things, layout);
     if (status == CAROM_OK)
         status = add_vertices(level, vertices);
     return status == CAROM_OK ? add_lines(wad->input, level, lines, blocking) : status;

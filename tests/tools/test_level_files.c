@@ -42,6 +42,36 @@ TEST(csv_walls_go_straight_into_a_level)
     carom2_level_destroy(level);
 }
 
+TEST(csv_walls_may_be_one_way_and_have_categories)
+{
+    write_text("a.csv", "x0,y0,x1,y1,One Way,category_bits,category\n0,0,1,1,1,6,a\n0,0,1,1,,,b\n");
+    carom_level_file *file = NULL;
+    assert_ok(carom_level_file_load(NULL, "a.csv", &file, NULL));
+    const uint32_t flags[] = {CAROM_SURFACE_ONE_WAY, 0}, categories[] = {6, CAROM_CATEGORY_WALL};
+    assert_memory_equal(file->def.flags, flags, sizeof flags);
+    assert_memory_equal(file->def.categories, categories, sizeof categories);
+    carom_level_file_destroy(file);
+
+    carom_io_error error;
+    write_text("a.csv", "x0,y0,x1,y1,category_bits\n0,0,1,1,16777217\n");
+    assert_int_equal(carom_level_file_load(NULL, "a.csv", &file, &error), CAROM_ERROR_FORMAT);
+    assert_contains(error.cause, "whole number below");
+}
+
+TEST(the_last_start_of_a_player_at_the_first_entrance_is_its_spawn)
+{
+    for (int hexen = 0; hexen < 2; hexen++) {
+        wad_writer wad = one_room(hexen);
+        carom_level_file *file = parse_wad(&wad, NULL, false);
+        assert_int_equal(file->spawn_count, 2);
+        assert_string_equal(file->spawns[0].name, "player1");
+        assert_true(file->spawns[0].position.x == -50 && file->spawns[0].position.y == 25);
+        assert_string_equal(file->spawns[1].name, "player2");
+        assert_true(file->spawns[1].position.x == (hexen ? 30 : 40));
+        carom_level_file_destroy(file);
+    }
+}
+
 TEST(doom_and_hexen_walls_are_the_lines_with_no_back_side)
 {
     for (int hexen = 0; hexen < 2; hexen++) {
@@ -81,7 +111,7 @@ TEST(maps_are_found_by_name_and_the_last_of_a_name_counts)
     assert_string_equal(named->map, "LONGNAME");
     carom_level_file_destroy(first);
     carom_level_file_destroy(named);
-    expect_refusal(&wad, "MAP99", "no map is named \"MAP99\"; the maps are E1M1 LONGNAME");
+    expect_refusal(&wad, "MAP99", "no map is named \"MAP99\"; the maps are \"E1M1\", \"LONGNAME\"");
 }
 
 TEST(a_wad_cut_off_anywhere_is_named_as_such)
@@ -94,7 +124,7 @@ TEST(damage_is_named)
 {
     wad_writer wad = one_room(false);
     size_t linedefs = wad.size - 32;
-    wad.bytes[14] = 7;
+    wad.bytes[12 + COUNT_OF(things) * 10 + 2] = 7;
     expect_refusal(&wad, NULL, "linedef 0 uses vertex 7 of only 7");
     wad.bytes[linedefs + 4]--;
     expect_refusal(&wad, NULL, "LINEDEFS is not made of 14-byte records");
@@ -121,7 +151,7 @@ TEST(no_damaged_byte_leads_out_of_range)
     }
 }
 
-TEST(udmf_and_a_wad_with_no_maps_are_refused_by_name)
+TEST(other_map_formats_and_a_wad_with_no_maps_are_refused_by_name)
 {
     wad_writer wad = start_wad(), empty = start_wad();
     add_lump(&wad, "MAP01", 0);
@@ -129,6 +159,11 @@ TEST(udmf_and_a_wad_with_no_maps_are_refused_by_name)
     add_lump(&wad, "BEHAVIOR", 4);
     finish_wad(&wad);
     expect_refusal(&wad, NULL, "MAP01 is in UDMF");
+    wad = start_wad();
+    add_room(&wad, "MAP01", 10, false);
+    add_lump(&wad, "LEAFS", 0);
+    finish_wad(&wad);
+    expect_refusal(&wad, NULL, "Doom 64");
     finish_wad(&empty);
     expect_refusal(&empty, NULL, "no maps");
 }
@@ -155,13 +190,15 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(csv_walls_go_straight_into_a_level),
+        cmocka_unit_test(csv_walls_may_be_one_way_and_have_categories),
+        cmocka_unit_test(the_last_start_of_a_player_at_the_first_entrance_is_its_spawn),
         cmocka_unit_test(doom_and_hexen_walls_are_the_lines_with_no_back_side),
         cmocka_unit_test(blocking_adds_impassable_lines_as_barriers_in_the_files_order),
         cmocka_unit_test(maps_are_found_by_name_and_the_last_of_a_name_counts),
         cmocka_unit_test(a_wad_cut_off_anywhere_is_named_as_such),
         cmocka_unit_test(damage_is_named),
         cmocka_unit_test(no_damaged_byte_leads_out_of_range),
-        cmocka_unit_test(udmf_and_a_wad_with_no_maps_are_refused_by_name),
+        cmocka_unit_test(other_map_formats_and_a_wad_with_no_maps_are_refused_by_name),
         cmocka_unit_test(bad_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);

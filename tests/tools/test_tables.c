@@ -33,6 +33,8 @@ TEST(every_way_of_saving_reads_like_the_clean_file)
         "min_x;y\n1200.5;-2\n0.25;4\n",
         "sep=;\nmin_x;y\n1200,5;-2\n0,25;4\n",
         "min_x\ty\n1200.5\t-2\n.25\t+4\n",
+        "min_x:y\n1200.5:-2\n0.25:4\n",
+        "min_x,y,max,class,id,dy\n1200.5,-2,1,1,1,1\n0.25,4,1,1,1,1\n",
         "min_x|y\n1200.5|-2\n0.25|4\n",
         "# min_x   y\n  1200.5  -2\n# note\n  0.25    4 \n",
         " Min X (m) , \"Y\"\n 1200.5 , \"-2\"\n2.5e-1,4\xC2\xA0\n",
@@ -60,6 +62,11 @@ TEST(a_fault_is_named_with_its_line)
         {"min_x,y,Y\n1,2,3\n", 1, "two columns are named y"},
         {"Title\r\n\r\nmin_x,y\r\n\r\n1,nan\r\n", 5, "y is \"nan\", which is not a number"},
         {"min_x,y,note\n1,2,\"a\nb\"\n1,2 m,c\n", 4, "not a number"},
+        {"min_x,y,note\n1,2,a\n1,2,caf\xE9\n", 3, "not text in UTF-8"},
+        {"min_x,y,msas\n1,2,3\n", 1, "\"msas\" looks like mass"},
+        {"Title\nmin_x,y,Mas\n1,2,3\n", 2, "\"Mas\" looks like mass"},
+        {"min_x,y,nass\n1,2,3\n", 1, "looks like mass"},
+        {"min_x,y,mass_kg\n1,2,3\n", 1, "looks like mass"},
         {"min_x,y\n#N/A,1\n", 2, "not a number"},
         {"min_x,y\n0x10,1\n", 2, "not a number"},
         {"min_x,y\n1 2,1\n", 2, "not a number"},
@@ -104,6 +111,11 @@ TEST(rows_know_their_lines_and_columns_their_presence)
     assert_int_equal(table->lines[1], 6);
     assert_true(table->present[0] && table->present[1] && !table->present[2]);
     carom_table_destroy(table);
+}
+
+TEST(a_near_miss_is_only_an_extra_column_beside_the_real_one)
+{
+    expect_the_two_rows("min_x,y,mask,mass\n1200.5,-2,1,7\n0.25,4,1,7\n");
 }
 
 TEST(utf16_is_refused_by_name)
@@ -151,6 +163,7 @@ int main(void)
         cmocka_unit_test(a_fault_is_named_with_its_line),
         cmocka_unit_test(the_rest_of_the_table_settles_an_ambiguous_mark),
         cmocka_unit_test(rows_know_their_lines_and_columns_their_presence),
+        cmocka_unit_test(a_near_miss_is_only_an_extra_column_beside_the_real_one),
         cmocka_unit_test(utf16_is_refused_by_name),
         cmocka_unit_test(the_hosts_decimal_comma_changes_nothing),
         cmocka_unit_test(mangled_text_is_read_or_refused_with_a_cause),

@@ -35,6 +35,23 @@ static inline unsigned char *add_lump(wad_writer *wad, const char *name, size_t 
     return wad->bytes + wad->size - size;
 }
 
+static const struct {
+    int x, y, type, entrance;
+} things[] = {{20, 20, 1, 0}, {-50, 25, 1, 0}, {9, 9, 3001, 0}, {30, 20, 2, 0}, {40, 20, 2, 1}};
+
+static inline void add_things(wad_writer *wad, bool hexen)
+{
+    size_t stride = hexen ? 20 : 10;
+    unsigned char *at = add_lump(wad, "THINGS", COUNT_OF(things) * stride);
+    for (size_t i = 0; i < COUNT_OF(things); i++, at += stride) {
+        put_number(at + (hexen ? 2 : 0), 2, (uint16_t)things[i].x);
+        put_number(at + (hexen ? 4 : 2), 2, (uint16_t)things[i].y);
+        put_number(at + (hexen ? 10 : 6), 2, (size_t)things[i].type);
+        if (hexen)
+            put_number(at + 15, 1, (size_t)things[i].entrance);
+    }
+}
+
 /// A room from (-size, -size) to (size, size) with a railing across it at x = 0. Vertex 6 is
 /// used by no line. There are 8 lines, so that in either format they could pass for the other's.
 static inline void add_room(wad_writer *wad, const char *name, int size, bool hexen)
@@ -46,7 +63,7 @@ static inline void add_room(wad_writer *wad, const char *name, int size, bool he
                                      {1, 3, TWO_SIDED | 2, 1},      {0, 5, TWO_SIDED, 0x8000}};
     size_t stride = hexen ? 16 : 14;
     add_lump(wad, name, 0);
-    add_lump(wad, "THINGS", 0);
+    add_things(wad, hexen);
     unsigned char *at = add_lump(wad, "LINEDEFS", COUNT_OF(lines) * stride);
     for (size_t i = 0; i < COUNT_OF(lines); i++, at += stride) {
         put_number(at, 2, (size_t)lines[i].from);
