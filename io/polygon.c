@@ -30,10 +30,11 @@ static double turn(const corner *a, const corner *b, const corner *c)
 
 static bool coincide(const corner *a, const corner *b) { return a->x == b->x && a->y == b->y; }
 
-/// Lays the face flat so that it runs anticlockwise.
-static void flatten(const float *coordinates, const uint32_t *vertices, size_t count, corner *flat)
+/// Finds the two axes in which the face looks largest and runs anticlockwise.
+static void choose_axes(const float *coordinates, const uint32_t *vertices, size_t count, int *x,
+                        int *y)
 {
-    double normal[3] = {0, 0, 0};
+    double normal[3] = {0, 0, 0}, shadow[3] = {0, 0, 0};
     const float *origin = coordinates + 3 * (size_t)vertices[0];
     for (size_t i = 2; i < count; i++) {
         double a[3], b[3];
@@ -41,13 +42,25 @@ static void flatten(const float *coordinates, const uint32_t *vertices, size_t c
             a[axis] = (double)coordinates[3 * (size_t)vertices[i - 1] + axis] - origin[axis];
             b[axis] = (double)coordinates[3 * (size_t)vertices[i] + axis] - origin[axis];
         }
-        for (int axis = 0; axis < 3; axis++)
-            normal[axis] +=
+        for (int axis = 0; axis < 3; axis++) {
+            double area =
                 a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
+            normal[axis] += area;
+            shadow[axis] += fabs(area);
+        }
     }
-    int along = fabs(normal[1]) > fabs(normal[0]);
-    along = fabs(normal[2]) > fabs(normal[along]) ? 2 : along;
-    int x = (along + (normal[along] < 0 ? 2 : 1)) % 3, y = 3 - along - x;
+    // The halves of a face that crosses itself can cancel.
+    const double *size = normal[0] == 0 && normal[1] == 0 && normal[2] == 0 ? shadow : normal;
+    int along = fabs(size[1]) > fabs(size[0]);
+    along = fabs(size[2]) > fabs(size[along]) ? 2 : along;
+    *x = (along + (normal[along] < 0 ? 2 : 1)) % 3;
+    *y = 3 - along - *x;
+}
+
+static void flatten(const float *coordinates, const uint32_t *vertices, size_t count, corner *flat)
+{
+    int x, y;
+    choose_axes(coordinates, vertices, count, &x, &y);
     for (size_t i = 0; i < count; i++) {
         const float *point = coordinates + 3 * (size_t)vertices[i];
         flat[i] = (corner){
@@ -71,25 +84,36 @@ static void sort_corners(outline *face, corner *corners)
         face->by_x[i]->rank = i;
 }
 
-static bool intrudes(const corner *other, const corner *tip)
+static bool is_within_angle(const corner *tip, const corner *other)
+{
+    return turn(tip->previous, tip, other) > 0 && turn(tip, tip->next, other) > 0;
+}
+
+/// An outline that retraces both edges of an ear may be a slit beside it, or a mere line with
+/// nothing on either side. Only when there is no surer ear must it be the former.
+static bool intrudes(const corner *other, const corner *tip, bool is_wary)
 {
     const corner *a = tip->previous, *c = tip->next;
     if (!other->next || turn(a, tip, other) < 0 || turn(tip, c, other) < 0 || turn(c, a, other) < 0)
         return false;
-    return !coincide(other, a) && !coincide(other, tip) && !coincide(other, c);
+    if (!coincide(other, tip))
+        return !coincide(other, a) && !coincide(other, c);
+    bool retraces = coincide(other->previous, c) && coincide(other->next, a);
+    return retraces ? is_wary
+                    : is_within_angle(tip, other->previous) || is_within_angle(tip, other->next);
 }
 
-static bool is_ear(const outline *face, const corner *tip)
+static bool is_ear(const outline *face, const corner *tip, bool is_wary)
 {
     const corner *a = tip->previous, *c = tip->next;
     if (turn(a, tip, c) <= 0)
         return false;
     double low = fmin(tip->x, fmin(a->x, c->x)), high = fmax(tip->x, fmax(a->x, c->x));
     for (size_t i = tip->rank; i-- > 0 && face->by_x[i]->x >= low;)
-        if (intrudes(face->by_x[i], tip))
+        if (intrudes(face->by_x[i], tip, is_wary))
             return false;
     for (size_t i = tip->rank + 1; i < face->count && face->by_x[i]->x <= high; i++)
-        if (intrudes(face->by_x[i], tip))
+        if (intrudes(face->by_x[i], tip, is_wary))
             return false;
     return true;
 }
@@ -116,7 +140,7 @@ static corner *remove_corner(outline *face, corner *tip)
 /// Removes the spikes at `at` and after it, and any that this lays bare. Gives a corner past them.
 static corner *remove_spikes(outline *face, corner *at, size_t count)
 {
-    while (count > 0 && face->remaining > 3) {
+    while (count > 0 && face->remaining >= 3) {
         if (is_spike(at)) {
             at = remove_corner(face, at)->previous;
             count++;
@@ -134,13 +158,16 @@ static carom_status add_ear(outline *face, const corner *tip)
     return add_surface(face->level, corners, face->traits);
 }
 
+/// The first lap skips the corners that were tried. But where the face touches itself, a distant
+/// clip can free one of them, so the second tries all, and the third is no longer wary.
 static corner *find_ear(const outline *face, corner *tip)
 {
-    // Where the face touches itself, a distant clip can free a corner: hence the second lap.
-    for (size_t step = 0; step < 2 * face->remaining; step++, tip = tip->next) {
-        if ((!tip->was_tried || step >= face->remaining) && is_ear(face, tip))
-            return tip;
-        tip->was_tried = true;
+    for (int lap = 1; lap <= 3; lap++) {
+        for (size_t step = 0; step < face->remaining; step++, tip = tip->next) {
+            if ((lap > 1 || !tip->was_tried) && is_ear(face, tip, lap < 3))
+                return tip;
+            tip->was_tried = true;
+        }
     }
     return NULL;
 }

@@ -1,0 +1,23 @@
+# A libFuzzer program for each folder in seeds/. The readers need only the core's status messages,
+# so they are compiled here alone, with the sanitizers.
+set(sanitize -fsanitize=fuzzer,address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+get_target_property(readers carom_io SOURCES)
+add_library(fuzzed_readers STATIC EXCLUDE_FROM_ALL ${readers} ${PROJECT_SOURCE_DIR}/src/base/status.c)
+carom_apply_settings(fuzzed_readers)
+get_target_property(folders carom_io INCLUDE_DIRECTORIES)
+get_target_property(libraries carom_io LINK_LIBRARIES)
+list(REMOVE_ITEM libraries carom::carom)
+target_include_directories(fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(fuzzed_readers SYSTEM PRIVATE ${folders})
+target_compile_options(fuzzed_readers PUBLIC -O1 -g ${sanitize})
+target_link_libraries(fuzzed_readers PUBLIC ${libraries} ${sanitize})
+
+add_custom_target(fuzzers)
+file(GLOB formats RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/seeds CONFIGURE_DEPENDS seeds/*)
+foreach(format IN LISTS formats)
+    add_executable(fuzz_${format} EXCLUDE_FROM_ALL $<IF:$<STREQUAL:${format},table>,table.c,level.c>)
+    carom_apply_settings(fuzz_${format})
+    target_compile_definitions(fuzz_${format} PRIVATE EXTENSION=".${format}")
+    target_link_libraries(fuzz_${format} PRIVATE fuzzed_readers)
+    add_dependencies(fuzzers fuzz_${format})
+endforeach()
