@@ -1,13 +1,15 @@
 # The carom command: one file for each subcommand, and what they share. The folder `each` is
 # compiled once for each dimension, along with that dimension's own folder.
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 
 function(carom_compile_as_command target)
     carom_apply_settings(${target})
     target_include_directories(${target} PRIVATE . ${ARGN})
-    target_link_libraries(${target} PRIVATE carom::io PkgConfig::cairo PkgConfig::jansson)
+    target_link_libraries(${target} PRIVATE
+        carom::io PkgConfig::cairo PkgConfig::jansson Threads::Threads)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)

@@ -111,7 +111,7 @@ static double clear_line_of_sight(const scenery *scene, const camera *view, size
         for (size_t k = 0; k < 3; k++)
             from.point = along(from.point, in_scenery(scene, triangle->corners[k]), 1.0 / 3);
         dvec to_eye = between(from.point, view->eye);
-        double free = free_distance(scene, &from, unit(to_eye), length_of(to_eye));
+        double free = free_distance(scene, &from, unit(to_eye), length_of(to_eye), false);
         if (dot(from.normal, to_eye) > 0)
             near = fmax(near, 1.02 * (length_of(to_eye) - free));
     }

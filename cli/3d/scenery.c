@@ -220,11 +220,14 @@ sighting sight(const scenery *scene, dvec from, dvec way, double distance)
     return seen;
 }
 
-/// Light passes through backs as sight does, so a ray towards it passes through fronts.
-double free_distance(const scenery *scene, const sighting *from, dvec way, double distance)
+double free_distance(const scenery *scene, const sighting *from, dvec way, double distance,
+                     bool through_backs)
 {
     ray path = {along(from->point, from->normal, step_past), way, distance};
     cast_at_balls(scene, &path);
-    cast_through(scene, &path, FRONT_SIDE);
+    if (through_backs) // The ray runs against the light, so it meets the other sides.
+        cast_through(scene, &path, FRONT_SIDE);
+    else
+        cast(scene->level, &path, 0);
     return path.distance;
 }

@@ -54,5 +54,7 @@ typedef struct {
 /// In these, `way` is of unit length.
 sighting sight(const scenery *scene, dvec from, dvec way, double distance);
 
-/// How far it is from a sighting to whatever blocks the light from `way`, up to `distance`.
-double free_distance(const scenery *scene, const sighting *from, dvec way, double distance);
+/// How far it is from a sighting to whatever blocks the light from `way`, up to `distance`. With
+/// `through_backs`, light passes through the backs of triangles as sight does.
+double free_distance(const scenery *scene, const sighting *from, dvec way, double distance,
+                     bool through_backs);

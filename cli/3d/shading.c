@@ -6,7 +6,10 @@
 #include "failure.h"
 #include "progress.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     FLOOR = 0x9DB4DE,
@@ -16,7 +19,7 @@ enum {
     DARK_SQUARE = 0xF2543D
 };
 enum { SUNLIGHT = 0xFFEFD6, SKYLIGHT = 0xA6B4D6 };
-enum { CHEQUERS = 8 };
+enum { CHEQUERS = 8, MAX_THREADS = 32 };
 
 // The sky is sampled in SPREAD² directions. More are smoother, and blur over more pixels.
 enum { SPREAD = 6, APRON = SPREAD / 2 };
@@ -71,11 +74,11 @@ static sample take_sample(const scenery *scene, const camera *view, int x, int y
     if (taken.seen.kind == SEEN_NOTHING)
         return taken;
     double facing = dot(taken.seen.normal, view->light), to_light = 2;
-    if (facing > 0 && free_distance(scene, &taken.seen, view->light, to_light) == to_light)
+    if (facing > 0 && free_distance(scene, &taken.seen, view->light, to_light, true) == to_light)
         taken.sun = facing;
     int number = (y + APRON) % SPREAD * SPREAD + (x + APRON) % SPREAD;
     dvec to_sky = sky_direction(taken.seen.normal, number);
-    taken.sky = free_distance(scene, &taken.seen, to_sky, view->occlusion) / view->occlusion;
+    taken.sky = free_distance(scene, &taken.seen, to_sky, view->occlusion, false) / view->occlusion;
     return taken;
 }
 
@@ -166,19 +169,54 @@ static void render_tile(const scenery *scene, const camera *view, int left, int 
     }
 }
 
+typedef struct {
+    const scenery *scene;
+    const camera *view;
+    uint32_t *pixels;
+    int columns, tile_count;
+    atomic_int next_tile;
+} rendering;
+
+static void take_tiles(rendering *work, progress_bar *bar)
+{
+    sample *samples = allocate(SIDE * SIDE, sizeof *samples);
+    for (int tile; (tile = work->next_tile++) < work->tile_count;) {
+        render_tile(work->scene, work->view, tile % work->columns * TILE,
+                    tile / work->columns * TILE, samples, work->pixels);
+        if (bar)
+            show_progress(bar, (uint64_t)tile + 1);
+    }
+    free(samples);
+}
+
+static void *help_render(void *work)
+{
+    take_tiles(work, NULL);
+    return NULL;
+}
+
+/// Uses every processor. No pixel depends on which.
+static uint32_t *render_pixels(const scenery *scene, const camera *view)
+{
+    rendering work = {scene, view, .columns = (view->width + TILE - 1) / TILE};
+    work.tile_count = work.columns * ((view->height + TILE - 1) / TILE);
+    work.pixels = allocate((size_t)view->width * (size_t)view->height, sizeof *work.pixels);
+    pthread_t helpers[MAX_THREADS];
+    long count = 0, processors = sysconf(_SC_NPROCESSORS_ONLN);
+    while (count + 1 < processors && count < MAX_THREADS &&
+           pthread_create(&helpers[count], NULL, help_render, &work) == 0)
+        count++;
+    progress_bar bar = start_progress((uint64_t)work.tile_count);
+    take_tiles(&work, &bar);
+    while (count-- > 0)
+        pthread_join(helpers[count], NULL);
+    erase_progress(&bar);
+    return work.pixels;
+}
+
 void render(const picture_file *picture, const scenery *scene, const camera *view)
 {
-    uint32_t *pixels = allocate((size_t)view->width * (size_t)view->height, sizeof *pixels);
-    sample *samples = allocate(SIDE * SIDE, sizeof *samples);
-    progress_bar bar = start_progress((uint64_t)view->height + TILE);
-    for (int top = 0; top < view->height; top += TILE) {
-        for (int left = 0; left < view->width; left += TILE)
-            render_tile(scene, view, left, top, samples, pixels);
-        show_progress(&bar, (uint64_t)top + TILE);
-    }
-    erase_progress(&bar);
-    free(samples);
-
+    uint32_t *pixels = render_pixels(scene, view);
     cairo_t *page = start_page(picture, view->width, view->height);
     cairo_surface_t *image = cairo_image_surface_create_for_data(
         (unsigned char *)pixels, CAIRO_FORMAT_RGB24, view->width, view->height, 4 * view->width);

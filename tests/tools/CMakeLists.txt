@@ -10,6 +10,14 @@ foreach(source IN LISTS sources)
     endif()
 endforeach()
 
+# What the command writes is read back: JSON, pictures, and C headers, which are compiled.
+pkg_check_modules(readers REQUIRED IMPORTED_TARGET cairo jansson)
+target_link_libraries(test_command_info PRIVATE PkgConfig::readers)
+target_link_libraries(test_command_pictures PRIVATE PkgConfig::readers)
+target_compile_definitions(test_command_convert PRIVATE
+    "COMPILER=\"'${CMAKE_C_COMPILER}' ${CMAKE_C_FLAGS} -I'${PROJECT_SOURCE_DIR}/include'\""
+    "CORE=\"'$<TARGET_FILE:carom>' -Wl,-rpath,'$<TARGET_FILE_DIR:carom>' -lm -pthread\"")
+
 # The reader's allocations are made to fail by wrapping them, which takes a static library.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT BUILD_SHARED_LIBS)
     carom_add_test(test_io_memory io_memory.c)
