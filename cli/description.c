@@ -81,7 +81,7 @@ static void print_contents(const level_source *source, const tree_facts *tree)
     printf("%-19s ", "Level");
     print_level_name(source);
     print_names("Layers", file->layers, file->layer_count);
-    print_names("Objects", file->names, file->name_count);
+    print_names("Names", file->names, file->name_count);
     start_line(file->dimensions == 2 ? "Walls" : "Triangles");
     printf("%s, in %uD", readable_count(file->surface_count).text, file->dimensions);
     if (count_one_way(file) > 0)

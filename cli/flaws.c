@@ -46,6 +46,13 @@ static bool is_degenerate(const carom_level_file *file, size_t surface)
     return 2 * surface_size(file, surface) <= base * largest * 0x1p-24;
 }
 
+/// In a level that has an inside, a barrier comes with a twin so that it encloses nothing.
+static bool is_needed_twice(const carom_level_file *file, size_t surface)
+{
+    return file->def.fill != CAROM_LEVEL_OPEN &&
+           file->def.categories[surface] == CAROM_CATEGORY_BARRIER;
+}
+
 typedef struct {
     const tree_box *points;
     uint32_t from, nearest;
@@ -122,7 +129,7 @@ level_flaws find_flaws(const carom_level_file *file, size_t place_limit)
         uint32_t original = joined.originals[surface];
         if (is_degenerate(file, surface))
             note(&flaws, FLAW_DEGENERATE, flaw_at(file, surface * width, width, CAROM_NO_INDEX));
-        else if (original != surface)
+        else if (original != surface && !is_needed_twice(file, surface))
             note(&flaws, FLAW_DUPLICATE, flaw_at(file, surface * width, width, original));
     }
     for (size_t joint = 0; joint < joint_count; joint++)

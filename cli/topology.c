@@ -78,12 +78,12 @@ static bool has_joints(const carom_level_file *file, const uint32_t *corners, si
     for (size_t k = 0; k < width; k++)
         if (corners[surface * width + k] == corners[surface * width + (k + 1) % width])
             return false;
-    return is_boundary(file, surface);
+    return !is_one_way(file, surface);
 }
 
 static void count_valences(const carom_level_file *file, topology *joined)
 {
-    size_t width = file->dimensions, count = file->surface_count * width, odd_count = 0;
+    size_t width = file->dimensions, count = file->surface_count * width;
     uint32_t *keys = allocate(count, (width - 1) * sizeof *keys);
     for (size_t joint = 0; joint < count; joint++) {
         uint32_t *key = keys + joint * (width - 1);
@@ -92,18 +92,27 @@ static void count_valences(const carom_level_file *file, topology *joined)
             key[0] = CAROM_NO_INDEX;
     }
     uint32_t *firsts = find_first_equals(keys, width - 1, count);
-    bool *odd = allocate(count, sizeof *odd);
+    struct {
+        uint32_t barriers;
+        bool odd;
+    } *tallies = allocate(count, sizeof *tallies);
     joined->valences = allocate(count, sizeof *joined->valences);
     for (size_t joint = 0; joint < count; joint++) {
-        if (has_joints(file, joined->corners, joint / width)) {
-            joined->valences[firsts[joint]] += joined->originals[joint / width] == joint / width;
-            odd[firsts[joint]] ^= true;
-        }
+        size_t surface = joint / width, first = firsts[joint];
+        if (!has_joints(file, joined->corners, surface))
+            continue;
+        bool boundary = is_boundary(file, surface);
+        tallies[first].odd ^= boundary;
+        if (joined->originals[surface] == surface)
+            ++*(boundary ? &joined->valences[first] : &tallies[first].barriers);
     }
-    for (size_t joint = 0; joint < count; joint++)
-        odd_count += odd[joint];
-    joined->closed = odd_count == 0;
-    free(odd);
+    joined->closed = true;
+    for (size_t joint = 0; joint < count; joint++) {
+        joined->closed &= !tallies[joint].odd;
+        if (joined->valences[joint] == 0)
+            joined->valences[joint] = tallies[joint].barriers;
+    }
+    free(tallies);
     free(firsts);
 }
 

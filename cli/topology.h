@@ -9,11 +9,11 @@
 typedef struct {
     uint32_t *corners;   // The first vertex that is at each corner's place.
     uint32_t *originals; // For each surface, the first that has the same corners.
-    /// At the first joint of those in one place, how many boundary surfaces meet there, without
-    /// repeats or collapsed ones. 0 at the others.
+    /// At the first joint of those in one place, how many boundaries meet there or, if none do,
+    /// how many barriers; without repeats or collapsed ones. 0 at the other joints.
     uint32_t *valences;
     uint32_t *pieces; // For each of `corners`' vertices, one that stands for all joined to it.
-    bool closed;      // Whether an even number meet everywhere, with the repeats.
+    bool closed;      // Whether an even number of boundaries meet everywhere, with the repeats.
 } topology;
 
 /// Takes linear time.

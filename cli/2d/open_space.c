@@ -40,14 +40,14 @@ static bool is_enclosed(const open_space *space, carom2_vec point)
 open_space *survey_open_space(const stage *place)
 {
     const carom_level_file *file = place->file;
+    bool solid = file->def.fill == CAROM_LEVEL_SOLID, sided = file->open_on_right && !solid;
     open_space *space = allocate(1, sizeof *space);
-    *space = (open_space){place, with_volume(place->bounds),
-                          .rules = {file->open_on_right ? OPEN_IN_FRONT : OPEN_AMONG_WALLS,
-                                    trace_outline(file, !file->open_on_right)}};
+    *space = (open_space){
+        place, with_volume(place->bounds),
+        .rules = {sided ? OPEN_IN_FRONT : OPEN_AMONG_WALLS, trace_outline(file, !sided)}};
     open_rules *rules = &space->rules;
-    if (!file->open_on_right && rules->shape.closed) {
+    if (!sided && rules->shape.closed) {
         rules->loops = build_loops(&rules->shape);
-        bool solid = file->solid_area > 0 || file->def.fill == CAROM_LEVEL_SOLID;
         rules->kind = !solid && spans(bounds_of_level(rules->loops), space->bounds)
                           ? OPEN_INSIDE_LOOPS
                           : OPEN_OUTSIDE_LOOPS;

@@ -134,7 +134,7 @@ static dvec shade(const scenery *scene, const camera *view, const sample *at)
     if (seen->kind == SEEN_NOTHING)
         return light_of(BACKDROP);
     double sky = share_sky(view, at), overhead = 0.75 + 0.25 * dot(seen->normal, scene->up);
-    dvec light = along(scaled(light_of(SUNLIGHT), 0.75 * at->sun), light_of(SKYLIGHT),
+    dvec light = along(scaled(light_of(SUNLIGHT), 0.75 * at->sun * sky), light_of(SKYLIGHT),
                        0.85 * sky * sky * overhead);
     dvec paint = paint_of(scene, seen);
     double edge = fmin(edge_shade(view, seen, &at[1].seen), edge_shade(view, seen, &at[SIDE].seen));

@@ -126,6 +126,26 @@ TEST(a_header_of_a_mesh_goes_straight_into_a_level_whatever_its_names)
         "0.5 " ODD_NAME);
 }
 
+TEST(a_header_of_a_tiled_map_is_solid_and_has_its_spawn_points)
+{
+    write_text("a.tmx", PLATFORM_MAP);
+    expect_output("carom convert a.tmx map.h", "");
+    expect_program(
+        "map.h",
+        "carom2_level *level; bool sky, ground; carom2_hit down, up;"
+        "carom2_vec below = {50, 60}, above = {50, 40}, fall = {0, 20}, jump = {0, -20};"
+        "if (map_create(&level) || carom2_level_is_open(level, map_spawns[0].position, &sky) ||"
+        "    carom2_level_is_open(level, (carom2_vec){50, 90}, &ground) ||"
+        "    carom2_level_cast_ray(level, above, fall, NULL, &down) ||"
+        "    carom2_level_cast_ray(level, below, jump, NULL, &up)) return 1;"
+        "printf(\"%d %d %g %d %g %s\", sky, ground, down.fraction, up.found, map_up.y, "
+        "map_spawns[0].name);"
+        "carom2_level_destroy(level);",
+        "1 0 0.5 0 -1 <hero> \"1\"");
+    expect_exit(0, "carom convert a.tmx b.csv");
+    assert_contains(messages, "names, spawn points, which side is solid");
+}
+
 TEST(a_header_of_no_walls_compiles)
 {
     write_text("a.csv", WALLS);
@@ -171,6 +191,7 @@ int main(void)
         cmocka_unit_test(a_mesh_comes_back_from_obj_with_the_same_bits_and_names),
         cmocka_unit_test(a_header_of_walls_holds_the_same_bits_flags_categories_and_tags),
         cmocka_unit_test(a_header_of_a_mesh_goes_straight_into_a_level_whatever_its_names),
+        cmocka_unit_test(a_header_of_a_tiled_map_is_solid_and_has_its_spawn_points),
         cmocka_unit_test(a_header_of_no_walls_compiles),
         cmocka_unit_test(what_a_format_cannot_hold_is_said),
         cmocka_unit_test(a_failed_conversion_leaves_the_old_file_and_no_other),

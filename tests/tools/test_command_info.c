@@ -143,6 +143,25 @@ TEST(gaps_among_scattered_walls_agree_with_brute_force)
     places_of("gaps", expected);
 }
 
+TEST(a_tiled_map_has_layers_a_solid_area_and_spawn_points)
+{
+    write_text("a.tmx", PLATFORM_MAP);
+    describe("a.tmx");
+    expect_json(field("layers"), "[\"collision\"]");
+    expect_json(field("one_way"), "1");
+    expect_json(field("up"), "[0.0,-1.0]");
+    expect_json(field("spawns"), "[{\"name\":\"<hero> \\\"1\\\"\",\"position\":[40.0,70.0]}]");
+    assert_near(json_real_value(field("solid_area")), 3600, 3.1);
+    places_of("duplicates", 0);
+    places_of("loose_ends", 2);
+    expect_json(of_place(places_of("gaps", 1), 0, "points"), "[[70.0,10.0],[70.0,11.0]]");
+    describe("a.tmx --layer crates");
+    expect_json(field("solid_area"), "100.0");
+    expect_exit(0, "carom info a.tmx --layer crates --layer collision");
+    assert_contains(output, "\"collision\", \"crates\"\n");
+    assert_contains(output, "\"<hero> \"1\"\" at (40, 70)\n");
+}
+
 TEST(names_stay_text)
 {
     write_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\no caf\xC3\xA9 \"%s\" \x1B[2J\nf 1 2 3\n");
@@ -162,6 +181,7 @@ int main(void)
         cmocka_unit_test(fins_slivers_and_repeats_are_found_and_named),
         cmocka_unit_test(a_gap_joins_two_loose_ends_and_a_lone_wall_has_none),
         cmocka_unit_test(gaps_among_scattered_walls_agree_with_brute_force),
+        cmocka_unit_test(a_tiled_map_has_layers_a_solid_area_and_spawn_points),
         cmocka_unit_test(names_stay_text),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);

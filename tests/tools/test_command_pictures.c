@@ -36,11 +36,11 @@ TEST(a_body_is_seen_in_a_closed_room_however_that_is_wound)
     for (size_t i = 0; i < COUNT_OF(windings); i++) {
         write_cube("a.obj", ALL_FACES | windings[i]);
         expect_exit(0, "carom run a.obj --start s.csv --steps 0" SMALL);
-        assert_true(is_resting_body(colour_at(0.5, 0.45)));
+        assert_true(is_resting_body(colour_at(0.55, 0.52)));
         assert_true(is_backdrop(colour_at(0, 0)));
     }
     expect_exit(0, "carom run a.obj --start s.csv --steps 0 --no-cutaway" SMALL);
-    assert_false(is_resting_body(colour_at(0.5, 0.45)) || is_backdrop(colour_at(0.5, 0.45)));
+    assert_false(is_resting_body(colour_at(0.55, 0.52)) || is_backdrop(colour_at(0.55, 0.52)));
 }
 
 TEST(the_view_has_y_up_and_is_not_mirrored_at_any_scale)
@@ -69,6 +69,17 @@ TEST(a_floor_seen_from_beneath_still_shows_and_a_point_does_no_harm)
     assert_string_equal(output, "</svg>\n");
 }
 
+TEST(a_tiled_map_is_drawn_with_y_down_and_its_spawn_points)
+{
+    write_text("a.tmx", PLATFORM_MAP);
+    expect_exit(0, "carom info a.tmx --picture a.png --picture-size 800");
+    assert_true(brightness(colour_at(0.6, 0.9)) > 250); // The solid floor.
+    assert_true(brightness(colour_at(0.6, 0.1)) < 200);
+    colour spawn = colour_at(0.025 + 0.95 * 0.4, 0.025 + 0.95 * 0.7);
+    assert_true(spawn.red > 200 && spawn.blue < 100);
+    expect_output("carom info a.tmx --picture a.svg >/dev/null && ! grep '<hero' a.svg", "");
+}
+
 TEST(a_plan_shows_one_way_walls_with_teeth_on_the_side_that_they_block)
 {
     write_text("a.csv", "x0,y0,x1,y1,one_way\n0,0,100,0,0\n0,100,100,100,0\n49.7,50,50.3,50,1\n");
@@ -84,6 +95,7 @@ int main(void)
         cmocka_unit_test(a_body_is_seen_in_a_closed_room_however_that_is_wound),
         cmocka_unit_test(the_view_has_y_up_and_is_not_mirrored_at_any_scale),
         cmocka_unit_test(a_floor_seen_from_beneath_still_shows_and_a_point_does_no_harm),
+        cmocka_unit_test(a_tiled_map_is_drawn_with_y_down_and_its_spawn_points),
         cmocka_unit_test(a_plan_shows_one_way_walls_with_teeth_on_the_side_that_they_block),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);

@@ -5,12 +5,13 @@
 TEST(help_and_version_go_to_standard_output)
 {
     expect_output("carom --version", "carom " CAROM_VERSION "\n");
-    expect_exit(0, "carom --help; for s in run cast pairs info; do carom $s --help; done");
+    expect_exit(0, "carom --help; for s in run cast pairs info convert; do carom $s --help; done");
     assert_contains(output, "Subcommands:");
     assert_contains(output, "--radii-per-step X");
     assert_contains(output, "Usage: carom cast LEVEL QUERIES.csv");
     assert_contains(output, "Usage: carom pairs BOXES.csv");
     assert_contains(output, "Usage: carom info [LEVEL]");
+    assert_contains(output, "Usage: carom convert LEVEL OUT");
 }
 
 TEST(bad_usage_exits_with_2_and_names_the_word)

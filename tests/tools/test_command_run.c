@@ -97,6 +97,17 @@ TEST(a_railing_blocks_bodies_but_does_not_decide_open_space)
     assert_in_range(left, 70, 130);
 }
 
+TEST(a_tiled_map_is_filled_round_its_solids_though_the_sky_is_open)
+{
+    write_text("a.tmx", PLATFORM_MAP);
+    size_t high = 0, count = scatter("a.tmx --bodies 200 --radius 1");
+    for (size_t i = 0; i < count; i++) {
+        assert_true(centres[i].x > 21 && centres[i].y < 79);
+        high += centres[i].y < 40;
+    }
+    assert_in_range(high, 70, 130);
+}
+
 TEST(the_trace_and_the_events_follow_a_bounce)
 {
     write_text("room.csv", SQUARE_ROOM);
@@ -199,6 +210,7 @@ int main(void)
         cmocka_unit_test(a_level_that_does_not_close_up_is_filled_round_its_rocks),
         cmocka_unit_test(rooms_that_share_a_wall_are_both_filled),
         cmocka_unit_test(a_railing_blocks_bodies_but_does_not_decide_open_space),
+        cmocka_unit_test(a_tiled_map_is_filled_round_its_solids_though_the_sky_is_open),
         cmocka_unit_test(the_trace_and_the_events_follow_a_bounce),
         cmocka_unit_test(a_trace_reads_back_to_the_same_state),
         cmocka_unit_test(only_the_seed_changes_the_result),
