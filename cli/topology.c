@@ -78,7 +78,8 @@ static bool has_joints(const carom_level_file *file, const uint32_t *corners, si
     for (size_t k = 0; k < width; k++)
         if (corners[surface * width + k] == corners[surface * width + (k + 1) % width])
             return false;
-    return !is_one_way(file, surface);
+    // A WAD's barriers are railings, which may end anywhere. Others may be meant as outlines.
+    return file->map ? is_boundary(file, surface) : !is_one_way(file, surface);
 }
 
 static void count_valences(const carom_level_file *file, topology *joined)

@@ -31,6 +31,11 @@ static inline dvec front_of(const dvec corners[DIM])
     return cross(between(corners[0], corners[1]), between(corners[0], corners[2]));
 }
 
+static inline dvec centre_of(const dvec corners[DIM])
+{
+    return scaled(along(along(corners[0], corners[1], 1), corners[2], 1), 1.0 / 3);
+}
+
 /// Positive if `point` is in front of the triangle, and negative if behind.
 static inline double height_above(const dvec corners[DIM], dvec point)
 {

@@ -78,7 +78,7 @@ void draw_picture(const picture_file *picture, const open_space *space, const bo
             show(&window, &view, in_scenery(&scene, bodies[i].position));
     fit_image(&view, window, (double)picture->size);
 
-    add_level(&scene, place, picture->whole ? NULL : space);
+    add_level(&scene, place, picture->whole ? NULL : space, view.eye, view.light);
     add_bodies(&scene, bodies, body_count, 0.6 * view.pixel * eye_distance);
     render(picture, &scene, &view);
     destroy_scenery(&scene);
@@ -111,7 +111,7 @@ static double clear_line_of_sight(const scenery *scene, const camera *view, size
         for (size_t k = 0; k < 3; k++)
             from.point = along(from.point, in_scenery(scene, triangle->corners[k]), 1.0 / 3);
         dvec to_eye = between(from.point, view->eye);
-        double free = free_distance(scene, &from, unit(to_eye), length_of(to_eye), false);
+        double free = free_distance(scene, &from, unit(to_eye), length_of(to_eye), ANY_TRIANGLE);
         if (dot(from.normal, to_eye) > 0)
             near = fmax(near, 1.02 * (length_of(to_eye) - free));
     }
@@ -130,9 +130,6 @@ void draw_decal_picture(const picture_file *picture, const stage *place,
         include_ball(&subject, corner, 0);
     }
     scenery scene = scenery_round(subject, place, 7);
-    add_level(&scene, place, NULL);
-    add_decal(&scene, triangles, count);
-
     dvec facing =
         count ? decal_facing(triangles, count) : from_above_a_corner(place->bounds, scene.up);
     dvec above = square_to(facing, scene.up);
@@ -140,6 +137,8 @@ void draw_decal_picture(const picture_file *picture, const stage *place,
         aim(picture, along(along(facing, above, 0.25), cross(above, facing), 0.35), above);
     view.up = square_to(view.forward, fabs(dot(facing, scene.up)) < 0.95 ? scene.up : above);
     view.right = cross(view.forward, view.up);
+    add_level(&scene, place, NULL, view.eye, view.light);
+    add_decal(&scene, triangles, count);
     view.near = clear_line_of_sight(&scene, &view, count);
     view.occlusion = 0.5;
     fit_image(&view, (extent){{{-0.42, -0.31, 0}}, {{0.42, 0.31, 0}}}, (double)picture->size);

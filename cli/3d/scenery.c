@@ -10,16 +10,15 @@
 static const double step_past = 1e-4;
 // A decal shows if it is no deeper than this behind its surface.
 static const double decal_depth = 5e-3;
-// Through more backs than this in a row, a ray gives up.
-enum { MAX_BACKS = 32 };
 
 /// Takes three corners for each triangle, and frees them.
-static carom3_level *build_triangles(vec *corners, size_t count)
+static carom3_level *build_triangles(vec *corners, const uint32_t *categories, size_t count)
 {
     uint32_t *indices = allocate(count, 3 * sizeof *indices);
     for (uint32_t i = 0; i < 3 * count; i++)
         indices[i] = i;
     carom_level_def def = carom_level_def_default();
+    def.categories = categories;
     def.simd = simd_cap();
     carom3_level *level = NULL;
     require(carom3_level_create(&def, corners, 3 * count, indices, count, &level),
@@ -36,31 +35,44 @@ static vec corner_in_scenery(const scenery *scene, vec corner)
     return narrow(excess > 1 ? scaled(point, 1 / excess) : point);
 }
 
-static bool is_open_behind(const open_space *space, size_t triangle)
+/// In a room, tries a few points of the triangle, since something may stand on part of it.
+static triangle_side find_open_side(const open_space *space, size_t triangle)
 {
     if (!space->rules.room)
-        return space->rules.open_side == BACK_SIDE;
+        return space->rules.open_side;
     dvec corners[3];
     get_corners(space->place->file, triangle, corners);
-    dvec front = front_of(corners);
-    dvec centre = scaled(along(along(corners[0], corners[1], 1), corners[2], 1), 1.0 / 3);
+    dvec front = front_of(corners), centre = centre_of(corners);
     double depth = fmax(sqrt(length_of(front)) * 0x1p-12, magnitude_of(centre) * 0x1p-21);
-    dvec behind = along(centre, unit(front), -depth);
-    return magnitude_of(behind) <= CAROM_MAX_MAGNITUDE && is_open(space, narrow(behind));
+    for (size_t i = 0; i < 8; i++) {
+        triangle_side side = i % 2 ? BACK_SIDE : FRONT_SIDE;
+        dvec point = i < 2 ? centre : along(centre, between(centre, corners[i / 2 - 1]), 0.8);
+        point = along(point, unit(front), side * depth);
+        if (magnitude_of(point) <= CAROM_MAX_MAGNITUDE && is_open(space, narrow(point)))
+            return side;
+    }
+    return FRONT_SIDE;
 }
 
-void add_level(scenery *scene, const stage *place, const open_space *space)
+void add_level(scenery *scene, const stage *place, const open_space *space, dvec eye, dvec light)
 {
-    const carom_level_file *file = place->file;
-    scene->cutaway = space && (space->rules.room || space->rules.open_side != EITHER_SIDE);
-    vec *corners = allocate(file->surface_count, 3 * sizeof *corners);
-    for (size_t triangle = 0; triangle < file->surface_count; triangle++) {
-        bool turned = scene->cutaway && is_open_behind(space, triangle);
-        for (size_t k = 0; k < 3; k++)
+    size_t count = place->file->surface_count;
+    vec *corners = allocate(count, 3 * sizeof *corners);
+    uint32_t *categories = allocate(count, sizeof *categories);
+    for (size_t triangle = 0; triangle < count; triangle++) {
+        dvec moved[3];
+        for (size_t k = 0; k < 3; k++) {
             corners[3 * triangle + k] =
-                corner_in_scenery(scene, vec_from(corner_at(file, triangle, turned ? 2 - k : k)));
+                corner_in_scenery(scene, vec_from(corner_at(place->file, triangle, k)));
+            moved[k] = widen(corners[3 * triangle + k]);
+        }
+        double side = space ? find_open_side(space, triangle) : EITHER_SIDE;
+        categories[triangle] = ANY_TRIANGLE |
+                               (side * height_above(moved, eye) >= 0 ? FACING_EYE : 0) |
+                               (side * dot(front_of(moved), light) >= 0 ? FACING_LIGHT : 0);
     }
-    scene->level = build_triangles(corners, file->surface_count);
+    scene->level = build_triangles(corners, categories, count);
+    free(categories);
 }
 
 void add_bodies(scenery *scene, const body_def *bodies, size_t count, double least_radius)
@@ -90,7 +102,7 @@ void add_decal(scenery *scene, const textured_triangle *triangles, size_t count)
     for (size_t i = 0; i < 3 * count; i++)
         corners[i] = corner_in_scenery(scene, triangles[i / 3].corners[i % 3]);
     scene->decal = triangles;
-    scene->decal_level = build_triangles(corners, count);
+    scene->decal_level = build_triangles(corners, NULL, count);
 }
 
 void destroy_scenery(scenery *scene)
@@ -107,41 +119,16 @@ typedef struct {
     double distance; // To the nearest thing found so far.
 } ray;
 
-/// Finds the first triangle past `start`, and shortens the ray to it.
-static carom3_hit cast(const carom3_level *level, ray *path, double start)
+/// Finds the first triangle in those categories, and shortens the ray to it.
+static carom3_hit cast(const carom3_level *level, ray *path, uint32_t mask)
 {
     carom3_hit hit;
-    require(carom3_level_cast_ray(level, narrow(along(path->from, path->way, start)),
-                                  narrow(scaled(path->way, path->distance - start)), NULL, &hit),
+    require(carom3_level_cast_ray(level, narrow(path->from),
+                                  narrow(scaled(path->way, path->distance)),
+                                  &(carom_filter){UINT32_MAX, mask}, &hit),
             "draw the level");
-    if (hit.found)
-        path->distance = start + hit.fraction * (path->distance - start);
+    path->distance *= hit.fraction;
     return hit;
-}
-
-static triangle_side side_met(const scenery *scene, uint32_t triangle, dvec way)
-{
-    carom3_surface surface;
-    require(carom3_level_get_surface(scene->level, triangle, &surface), "draw the level");
-    dvec corners[3] = {widen(surface.corners[0]), widen(surface.corners[1]),
-                       widen(surface.corners[2])};
-    return dot(front_of(corners), way) > 0 ? BACK_SIDE : FRONT_SIDE;
-}
-
-/// Goes on through the triangles whose `clear` side it meets.
-static carom3_hit cast_through(const scenery *scene, ray *path, triangle_side clear)
-{
-    double start = 0;
-    for (int i = 0; i < MAX_BACKS && start < path->distance; i++) {
-        ray rest = *path;
-        carom3_hit hit = cast(scene->level, &rest, start);
-        if (!hit.found || !scene->cutaway || side_met(scene, hit.surface, path->way) != clear) {
-            *path = rest;
-            return hit;
-        }
-        start = rest.distance + step_past;
-    }
-    return (carom3_hit){.found = false};
 }
 
 typedef struct {
@@ -179,7 +166,7 @@ static uint32_t cast_at_balls(const scenery *scene, ray *path)
 static void look_for_decal(const scenery *scene, ray path, sighting *seen)
 {
     path.distance += decal_depth;
-    carom3_hit hit = cast(scene->decal_level, &path, 0);
+    carom3_hit hit = cast(scene->decal_level, &path, UINT32_MAX);
     if (!hit.found || dot(widen(scene->decal[hit.surface].normal), path.way) > 0)
         return;
     seen->on_decal = true;
@@ -199,10 +186,10 @@ sighting sight(const scenery *scene, dvec from, dvec way, double distance)
 {
     ray path = {from, way, distance};
     sighting seen = {.kind = SEEN_NOTHING};
-    carom3_hit hit = cast_through(scene, &path, BACK_SIDE);
+    carom3_hit hit = cast(scene->level, &path, FACING_EYE);
     uint32_t ball = cast_at_balls(scene, &path);
-    if (scene->cutaway && !hit.found && ball == CAROM_NO_INDEX) {
-        hit = cast(scene->level, &path, 0);
+    if (!hit.found && ball == CAROM_NO_INDEX) {
+        hit = cast(scene->level, &path, ANY_TRIANGLE);
         seen.from_behind = hit.found;
     }
     seen.point = along(from, way, path.distance);
@@ -221,13 +208,10 @@ sighting sight(const scenery *scene, dvec from, dvec way, double distance)
 }
 
 double free_distance(const scenery *scene, const sighting *from, dvec way, double distance,
-                     bool through_backs)
+                     uint32_t category)
 {
     ray path = {along(from->point, from->normal, step_past), way, distance};
     cast_at_balls(scene, &path);
-    if (through_backs) // The ray runs against the light, so it meets the other sides.
-        cast_through(scene, &path, FRONT_SIDE);
-    else
-        cast(scene->level, &path, 0);
+    cast(scene->level, &path, category);
     return path.distance;
 }

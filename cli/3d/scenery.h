@@ -6,6 +6,9 @@
 #include "decal_picture.h"
 #include "each/open_space.h"
 
+/// The categories of triangles. A cutaway is seen and lit only through the sides that are open.
+enum { FACING_EYE = 1, FACING_LIGHT = 2, ANY_TRIANGLE = 4 };
+
 typedef struct {
     dvec centre;
     double radius;
@@ -19,7 +22,6 @@ typedef struct {
     double reach; // Nothing is drawn farther than this from the subject's centre.
 
     carom3_level *level;
-    bool cutaway; // Whether triangles are wound to face open space, and their backs are clear.
 
     scenery_ball *balls;
     size_t ball_count;
@@ -35,7 +37,7 @@ static inline dvec in_scenery(const scenery *scene, vec point)
 }
 
 /// `space` says which side of each triangle is open; with null, none is cut away.
-void add_level(scenery *scene, const stage *place, const open_space *space);
+void add_level(scenery *scene, const stage *place, const open_space *space, dvec eye, dvec light);
 void add_bodies(scenery *scene, const body_def *bodies, size_t count, double least_radius);
 void add_decal(scenery *scene, const textured_triangle *triangles, size_t count);
 void destroy_scenery(scenery *scene);
@@ -54,7 +56,6 @@ typedef struct {
 /// In these, `way` is of unit length.
 sighting sight(const scenery *scene, dvec from, dvec way, double distance);
 
-/// How far it is from a sighting to whatever blocks the light from `way`, up to `distance`. With
-/// `through_backs`, light passes through the backs of triangles as sight does.
+/// How far it is from a sighting to a ball or a triangle of that category, up to `distance`.
 double free_distance(const scenery *scene, const sighting *from, dvec way, double distance,
-                     bool through_backs);
+                     uint32_t category);

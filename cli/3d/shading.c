@@ -74,11 +74,13 @@ static sample take_sample(const scenery *scene, const camera *view, int x, int y
     if (taken.seen.kind == SEEN_NOTHING)
         return taken;
     double facing = dot(taken.seen.normal, view->light), to_light = 2;
-    if (facing > 0 && free_distance(scene, &taken.seen, view->light, to_light, true) == to_light)
+    if (facing > 0 &&
+        free_distance(scene, &taken.seen, view->light, to_light, FACING_LIGHT) == to_light)
         taken.sun = facing;
     int number = (y + APRON) % SPREAD * SPREAD + (x + APRON) % SPREAD;
     dvec to_sky = sky_direction(taken.seen.normal, number);
-    taken.sky = free_distance(scene, &taken.seen, to_sky, view->occlusion, false) / view->occlusion;
+    taken.sky =
+        free_distance(scene, &taken.seen, to_sky, view->occlusion, FACING_EYE) / view->occlusion;
     return taken;
 }
 
