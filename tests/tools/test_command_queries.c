@@ -85,7 +85,7 @@ TEST(info_describes_a_map)
     assert_true(number_after(output, "\"min\"") == -100 && number_after(output, "\"max\"") == 100);
     assert_true(number_after(output, "\"loose_ends\"") == 0);
     expect_failure(1, "carom info a.wad --map E1M1",
-                   "a.wad: no map is named \"E1M1\"; the maps are MAP01\n");
+                   "a.wad: no map is named \"E1M1\"; the maps are \"MAP01\"\n");
 }
 
 TEST(smaller_leaves_make_more_sectors)
