@@ -130,6 +130,8 @@ static void draw_shape(drawing *d, pen p, const object *o, transform projection)
     p.one_way = first_said(o->one_way, p.one_way);
     point half = {fabs(o->size.x) / 2, fabs(o->size.y) / 2};
     double radius = smaller(half.x, half.y);
+    if ((o->shape == SHAPE_ELLIPSE || o->shape == SHAPE_CAPSULE) && radius > 0)
+        p.tag |= CURVED;
     if (o->shape == SHAPE_RECTANGLE)
         draw_rectangle(d, &p, o->size);
     else if (o->shape == SHAPE_ELLIPSE)

@@ -1,5 +1,8 @@
 // The map's own file: its layout, and its layers through all their groups.
+#include "lookup.h"
 #include "parts.h"
+
+#include <stdlib.h>
 
 // These bound what compressed cells can grow to: 256 MiB at a time, and 1 GiB in all.
 #define MAX_CHUNK_CELLS ((uint64_t)1 << 26)
@@ -42,6 +45,22 @@ static chunk read_chunk(map_reader *r, const node *layer_node, const node *cells
     return c;
 }
 
+/// Tiled never writes such chunks, and would let the later one erase the earlier.
+static void refuse_repeated_chunks(job *j, const layer *l)
+{
+    lookup seen = {0};
+    for (uint32_t i = 0; i < l->chunk_count && going(j); i++) {
+        const chunk *c = &l->chunks[i];
+        uint32_t *earlier = look_up(j, &seen, key_of_pair((uint32_t)c->x, (uint32_t)c->y));
+        if (earlier && *earlier != CAROM_NO_INDEX)
+            fault(j, c->source->where, "the layer \"%.100s\" has two chunks at %d, %d", l->name,
+                  c->x, c->y);
+        else if (earlier)
+            *earlier = i;
+    }
+    free(seen.slots);
+}
+
 static void read_chunks(map_reader *r, const node *n, layer *l)
 {
     job *j = r->library.job;
@@ -62,6 +81,7 @@ static void read_chunks(map_reader *r, const node *n, layer *l)
     if (needs_cells || l->data->text[strspn(l->data->text, " \t\r\n")])
         chunks[l->chunk_count++] =
             read_chunk(r, n, l->data, text_of(n, "width", NULL) ? n : r->root);
+    refuse_repeated_chunks(j, l);
 }
 
 static answer solid_of(job *j, const node *n)

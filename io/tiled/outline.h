@@ -12,6 +12,9 @@ typedef struct {
     uint32_t tag;
 } segment;
 
+/// A bit in the tag of an ellipse or a capsule: its corners are meant, however slight they are.
+#define CURVED 0x80000000u
+
 typedef struct {
     uint32_t from, to, tag;
 } edge;

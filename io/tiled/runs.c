@@ -8,6 +8,9 @@
 // welded askew, but would also take corners off small curves.
 static const double gentle_turn = 0.05;
 
+// Well above the error of a vertex that was only cut out of a straight edge, in pixels.
+static const double rounding_of_doubles = 1e-7;
+
 // Where more edges than this leave one vertex, runs end, and the search for the next stays short.
 enum { MAX_BRANCHES = 8 };
 
@@ -49,6 +52,14 @@ static void link_edges(joiner *r)
     }
 }
 
+/// How far a run may pass from the start of one of its edges.
+static double freedom_at_start(const joiner *r, edge e)
+{
+    // Moving off a vertex where other edges end would open a gap.
+    bool is_fixed = r->degrees[e.from] > 2 || (e.tag & CURVED);
+    return is_fixed ? rounding_of_doubles : tolerance_at(vertex_at(r->outline, e.from));
+}
+
 /// Adds the run that begins with an edge, and gives the edge that goes on from it.
 static uint32_t join_run(joiner *r, uint32_t index)
 {
@@ -59,10 +70,9 @@ static uint32_t join_run(joiner *r, uint32_t index)
     r->is_joined[index] = true;
     while ((index = r->next[index]) != CAROM_NO_INDEX && !r->is_joined[index]) {
         edge e = r->edges[index];
-        point joint = vertex_at(o, e.from), part = way_of(o, e);
-        point passed = minus(joint, start), reached = minus(vertex_at(o, e.to), start);
-        // Moving off a vertex where other edges end would open a gap.
-        double slack = r->degrees[e.from] > 2 ? 0 : tolerance_at(joint) * length_of(axis);
+        point part = way_of(o, e), passed = minus(vertex_at(o, e.from), start);
+        point reached = minus(vertex_at(o, e.to), start);
+        double slack = freedom_at_start(r, e) * length_of(axis);
         least_slope = larger(least_slope, (cross(axis, passed) - slack) / dot(axis, passed));
         most_slope = smaller(most_slope, (cross(axis, passed) + slack) / dot(axis, passed));
         double slope = cross(axis, reached) / dot(axis, reached);

@@ -69,8 +69,9 @@ static void add_walls(const outline *o, uint32_t flags, uint32_t category, int c
         edge e = ((const edge *)o->edges.items)[i];
         uint32_t ends[2] = {place_vertex(o, numbers, e.from)};
         ends[1] = place_vertex(o, numbers, e.to);
+        surface_traits traits = {flags, category, e.tag & ~CURVED};
         for (int copy = 0; copy < copies && going(j); copy++)
-            j->status = add_surface(j->level, ends, (surface_traits){flags, category, e.tag});
+            j->status = add_surface(j->level, ends, traits);
     }
     free(numbers);
 }
