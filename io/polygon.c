@@ -20,6 +20,7 @@ typedef struct {
     surface_traits traits;
     corner **by_x; // The corners that could lie in an ear are next to its tip here.
     size_t count, remaining;
+    carom_status status;
 } outline;
 
 /// Positive if the way through the three turns left.
@@ -30,39 +31,47 @@ static double turn(const corner *a, const corner *b, const corner *c)
 
 static bool coincide(const corner *a, const corner *b) { return a->x == b->x && a->y == b->y; }
 
+/// Twice the triangle's area, along its normal.
+static void measure(const level_draft *level, const uint32_t triangle[3], double area[3])
+{
+    float(*points)[3] = level->coordinates.items;
+    double a[3], b[3];
+    for (int axis = 0; axis < 3; axis++) {
+        a[axis] = (double)points[triangle[1]][axis] - points[triangle[0]][axis];
+        b[axis] = (double)points[triangle[2]][axis] - points[triangle[0]][axis];
+    }
+    for (int axis = 0; axis < 3; axis++)
+        area[axis] = a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
+}
+
+static bool is_zero(const double v[3]) { return v[0] == 0 && v[1] == 0 && v[2] == 0; }
+
 /// Finds the two axes in which the face looks largest and runs anticlockwise.
-static void choose_axes(const float *coordinates, const uint32_t *vertices, size_t count, int *x,
+static void choose_axes(const level_draft *level, const uint32_t *vertices, size_t count, int *x,
                         int *y)
 {
-    double normal[3] = {0, 0, 0}, shadow[3] = {0, 0, 0};
-    const float *origin = coordinates + 3 * (size_t)vertices[0];
+    double normal[3] = {0, 0, 0}, shadow[3] = {0, 0, 0}, area[3];
     for (size_t i = 2; i < count; i++) {
-        double a[3], b[3];
-        for (size_t axis = 0; axis < 3; axis++) {
-            a[axis] = (double)coordinates[3 * (size_t)vertices[i - 1] + axis] - origin[axis];
-            b[axis] = (double)coordinates[3 * (size_t)vertices[i] + axis] - origin[axis];
-        }
+        measure(level, (uint32_t[]){vertices[0], vertices[i - 1], vertices[i]}, area);
         for (int axis = 0; axis < 3; axis++) {
-            double area =
-                a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
-            normal[axis] += area;
-            shadow[axis] += fabs(area);
+            normal[axis] += area[axis];
+            shadow[axis] += fabs(area[axis]);
         }
     }
     // The halves of a face that crosses itself can cancel.
-    const double *size = normal[0] == 0 && normal[1] == 0 && normal[2] == 0 ? shadow : normal;
+    const double *size = is_zero(normal) ? shadow : normal;
     int along = fabs(size[1]) > fabs(size[0]);
     along = fabs(size[2]) > fabs(size[along]) ? 2 : along;
     *x = (along + (normal[along] < 0 ? 2 : 1)) % 3;
     *y = 3 - along - *x;
 }
 
-static void flatten(const float *coordinates, const uint32_t *vertices, size_t count, corner *flat)
+static void flatten(const level_draft *level, const uint32_t *vertices, size_t count, corner *flat)
 {
     int x, y;
-    choose_axes(coordinates, vertices, count, &x, &y);
+    choose_axes(level, vertices, count, &x, &y);
     for (size_t i = 0; i < count; i++) {
-        const float *point = coordinates + 3 * (size_t)vertices[i];
+        const float *point = (float *)level->coordinates.items + 3 * (size_t)vertices[i];
         flat[i] = (corner){
             point[x], point[y], &flat[(i + count - 1) % count], &flat[(i + 1) % count], vertices[i],
             0,        false};
@@ -118,7 +127,7 @@ static bool is_ear(const outline *face, const corner *tip, bool is_wary)
     return true;
 }
 
-/// Whether the outline stands still or doubles back here, so that the corner bounds no area.
+/// Whether the outline stands still or doubles back here, as it is seen.
 static bool is_spike(const corner *tip)
 {
     const corner *a = tip->previous, *c = tip->next;
@@ -126,9 +135,15 @@ static bool is_spike(const corner *tip)
            (a->x - tip->x) * (c->x - tip->x) + (a->y - tip->y) * (c->y - tip->y) >= 0;
 }
 
-static corner *remove_corner(outline *face, corner *tip)
+/// Gives the next corner. A spike is a triangle too if the face is bent, and it is seen edge on.
+static corner *clip(outline *face, corner *tip)
 {
     corner *a = tip->previous, *c = tip->next;
+    uint32_t triangle[3] = {a->vertex, tip->vertex, c->vertex};
+    double area[3];
+    measure(face->level, triangle, area);
+    if (face->status == CAROM_OK && !is_zero(area))
+        face->status = add_surface(face->level, triangle, face->traits);
     a->next = c;
     c->previous = a;
     a->was_tried = c->was_tried = false;
@@ -137,12 +152,13 @@ static corner *remove_corner(outline *face, corner *tip)
     return c;
 }
 
-/// Removes the spikes at `at` and after it, and any that this lays bare. Gives a corner past them.
-static corner *remove_spikes(outline *face, corner *at, size_t count)
+/// Clips the spikes among `count` corners from `at`, and any that this lays bare. Gives a corner
+/// past them.
+static corner *clip_spikes(outline *face, corner *at, size_t count)
 {
     while (count > 0 && face->remaining >= 3) {
         if (is_spike(at)) {
-            at = remove_corner(face, at)->previous;
+            at = clip(face, at)->previous;
             count++;
         } else {
             at = at->next;
@@ -150,12 +166,6 @@ static corner *remove_spikes(outline *face, corner *at, size_t count)
         }
     }
     return at;
-}
-
-static carom_status add_ear(outline *face, const corner *tip)
-{
-    uint32_t corners[3] = {tip->previous->vertex, tip->vertex, tip->next->vertex};
-    return add_surface(face->level, corners, face->traits);
 }
 
 /// The first lap skips the corners that were tried. But where the face touches itself, a distant
@@ -174,16 +184,13 @@ static corner *find_ear(const outline *face, corner *tip)
 
 static carom_status clip_ears(outline *face, corner *at)
 {
-    carom_status status = CAROM_OK;
-    at = remove_spikes(face, at, face->count);
-    for (corner *tip; status == CAROM_OK && face->remaining > 3 && (tip = find_ear(face, at));) {
-        status = add_ear(face, tip);
-        at = remove_spikes(face, remove_corner(face, tip)->previous, 2);
-    }
+    at = clip_spikes(face, at, face->count);
+    for (corner *tip; face->remaining > 3 && (tip = find_ear(face, at));)
+        at = clip_spikes(face, clip(face, tip)->previous, 2);
     // The last triangle, or else a fan over what has no ear because it crosses itself.
-    for (; status == CAROM_OK && face->remaining >= 3; at = remove_corner(face, at))
-        status = add_ear(face, at);
-    return status;
+    while (face->remaining >= 3)
+        at = clip(face, at);
+    return face->status;
 }
 
 carom_status add_polygon(level_draft *level, const uint32_t *corners, size_t count,
@@ -192,10 +199,10 @@ carom_status add_polygon(level_draft *level, const uint32_t *corners, size_t cou
     if (count == 3)
         return add_surface(level, corners, traits);
     corner *flat = calloc(count, sizeof *flat);
-    outline face = {level, traits, calloc(count, sizeof(corner *)), count, count};
+    outline face = {level, traits, calloc(count, sizeof(corner *)), count, count, CAROM_OK};
     carom_status status = check_memory(level, flat && face.by_x);
     if (status == CAROM_OK) {
-        flatten(level->coordinates.items, corners, count, flat);
+        flatten(level, corners, count, flat);
         sort_corners(&face, flat);
         status = clip_ears(&face, &flat[1]);
     }

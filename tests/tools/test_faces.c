@@ -115,6 +115,14 @@ TEST(a_corner_on_a_straight_edge_is_kept)
     }
 }
 
+TEST(a_folded_quad_keeps_the_half_that_is_seen_edge_on)
+{
+    carom_level_file *file =
+        parse_text("a.obj", "v 0 0 0\nv 9 0 0\nv 9 9 0\nv 0 0 1\nf 1 2 3 4\n", NULL);
+    assert_int_equal(file->surface_count, 2);
+    carom_level_file_destroy(file);
+}
+
 TEST(a_face_that_crosses_itself_still_gives_triangles)
 {
     static const face bow_tie = {{{0, 0}, {2, 2}, {2, 0}, {0, 2}}, 4};
@@ -130,6 +138,7 @@ int main(void)
         cmocka_unit_test(random_faces_that_touch_themselves_are_covered_exactly),
         cmocka_unit_test(random_stars_are_covered_exactly),
         cmocka_unit_test(a_corner_on_a_straight_edge_is_kept),
+        cmocka_unit_test(a_folded_quad_keeps_the_half_that_is_seen_edge_on),
         cmocka_unit_test(a_face_that_crosses_itself_still_gives_triangles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
