@@ -17,7 +17,7 @@ static carom_status check_blocks(const source *input, span text)
             depth -= !is_quoted && c == '}' && depth > 0;
         }
     }
-    return number == 0 || depth > 0 ? malformed(input, number, "the file is cut off") : CAROM_OK;
+    return depth > 0 ? malformed(input, number, "the file is cut off") : CAROM_OK;
 }
 
 carom_status read_fbx(const source *input, const carom_load_def *def, level_draft *level)

@@ -3,6 +3,7 @@
 #include "formats.h"
 #include "scene.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
@@ -78,6 +79,35 @@ static carom_status split_glb(gltf_copy *copy, span *json)
     return CAROM_OK;
 }
 
+/// Gives a new integer for a real that is whole, or else null. Queues an array or an object.
+static json_t *visit_value(json_t *value, growing_list *pending, bool *has_memory)
+{
+    if (json_is_array(value) || json_is_object(value))
+        *has_memory = *has_memory && append_item(pending, &value, sizeof(json_t *));
+    double real = json_real_value(value);
+    bool is_whole = json_is_real(value) && fabs(real) < 0x1p53 && real == floor(real);
+    return is_whole ? json_integer((json_int_t)real) : NULL;
+}
+
+/// glTF lets an integer be written as "1.0". Returns false if memory runs out.
+static bool restore_integers(json_t *document)
+{
+    growing_list pending = {0};
+    bool has_memory = true;
+    visit_value(document, &pending, &has_memory);
+    while (pending.count > 0 && has_memory) {
+        json_t *parent = ((json_t **)pending.items)[--pending.count], *whole;
+        for (size_t i = 0; i < json_array_size(parent); i++)
+            if ((whole = visit_value(json_array_get(parent, i), &pending, &has_memory)))
+                json_array_set_new(parent, i, whole);
+        for (void *at = json_object_iter(parent); at; at = json_object_iter_next(parent, at))
+            if ((whole = visit_value(json_object_iter_value(at), &pending, &has_memory)))
+                json_object_iter_set_new(parent, at, whole);
+    }
+    free(pending.items);
+    return has_memory;
+}
+
 static carom_status parse_document(gltf_copy *copy)
 {
     const source *input = copy->input;
@@ -89,9 +119,10 @@ static carom_status parse_document(gltf_copy *copy)
     if (status != CAROM_OK)
         return status;
     json_error_t error;
-    copy->original = json_loadb(json.start, json.length, 0, &error);
+    copy->original = json_loadb(json.start, json.length, JSON_DECODE_INT_AS_REAL, &error);
     if (copy->original)
-        return CAROM_OK;
+        return restore_integers(copy->original) ? CAROM_OK
+                                                : refuse(input, CAROM_ERROR_OUT_OF_MEMORY);
     return malformed(input, is_glb || error.line < 0 ? 0 : (size_t)error.line, "not valid JSON: %s",
                      error.text);
 }

@@ -28,13 +28,15 @@ static carom_status copy_primitive(gltf_copy *copy, json_int_t mesh, json_t *pri
     copied_accessor corners = vertices;
     if (status == CAROM_OK && indices != GLTF_ABSENT)
         status = copy_indices(copy, indices, vertices.count, &corners);
-    if (status != CAROM_OK || corners.count < 3)
+    if (status != CAROM_OK)
         return status;
 
+    json_int_t triangles =
+        mode == TRIANGLES || corners.count < 3 ? corners.count / 3 : corners.count - 2;
     copy->vertex_count += (uint64_t)vertices.count;
-    copy->triangle_count += (uint64_t)(mode == TRIANGLES ? corners.count / 3 : corners.count - 2);
+    copy->triangle_count += (uint64_t)triangles;
     status = check_counts(copy->input, 0, copy->vertex_count, copy->triangle_count);
-    if (status != CAROM_OK)
+    if (status != CAROM_OK || triangles == 0)
         return status;
     json_t *made =
         indices == GLTF_ABSENT

@@ -93,6 +93,8 @@ static carom_status read_level(const source *input, const carom_load_def *def,
                                carom_level_file **out)
 {
     const level_format *format = find_format(input->name);
+    if (input->size == 0 && format->dimensions == 3)
+        return malformed(input, 0, "the file is empty, so it has no triangles");
     level_draft *level = begin_level(input, format->dimensions);
     if (!level)
         return refuse(input, CAROM_ERROR_OUT_OF_MEMORY);

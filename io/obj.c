@@ -158,7 +158,9 @@ static carom_status read_group(obj_reader *reader)
 {
     span names = read_name(reader->lines.line);
     mesh_draft *mesh = &reader->mesh;
-    begin_object(mesh, reader->has_object ? mesh->name : names, reader->is_object_chosen);
+    if (!reader->has_object)
+        begin_object(mesh, names, false);
+    mesh->is_chosen = reader->is_object_chosen;
     carom_status status = offer_name(mesh, names, &mesh->is_chosen);
     while (status == CAROM_OK && names.length > 0)
         status = offer_name(mesh, take_word(&names), &mesh->is_chosen);

@@ -85,12 +85,11 @@ static carom_status visit_node(mesh_draft *mesh, placed_node *placed)
     const source *input = mesh->level->input;
     if (placed->depth > CAROM_MAX_NESTING)
         return refuse_nesting(input);
-    span name = name_of(placed), checked;
-    carom_status status = open_text(&(source){"", name.start, name.length, NULL}, &checked);
-    if (status == CAROM_ERROR_FORMAT)
-        return malformed(input, 0, "an object's name is not in UTF-8: rename it");
+    span name = name_of(placed);
+    if (measure_text(name.start, name.length) < name.length)
+        return malformed(input, 0, "the name \"%.*s\" is not in UTF-8: rename it", QUOTED(name));
     placed->to_world = compose(&placed->to_world, &placed->node->mTransformation);
-    return status == CAROM_OK ? offer_name(mesh, name, &placed->is_chosen) : refuse(input, status);
+    return offer_name(mesh, name, &placed->is_chosen);
 }
 
 /// Lists the chosen nodes, in the file's order.

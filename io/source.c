@@ -1,11 +1,28 @@
 #include "source.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+size_t measure_text(const char *bytes, size_t size)
+{
+    iconv_t decoder = iconv_open("UTF-8", "UTF-8");
+    if ((intptr_t)decoder == -1)
+        return SIZE_MAX;
+    char *at = (char *)bytes, discarded[1 << 14];
+    size_t left = strnlen(bytes, size);
+    for (bool is_full = true; is_full;) {
+        char *out = discarded;
+        size_t room = sizeof discarded;
+        is_full = iconv(decoder, &at, &left, &out, &room) == (size_t)-1 && errno == E2BIG;
+    }
+    iconv_close(decoder);
+    return (size_t)(at - bytes);
+}
 
 void describe_fault(const source *input, size_t line, const char *format, ...)
 {
@@ -22,6 +39,10 @@ void describe_fault(const source *input, size_t line, const char *format, ...)
     for (char *c = error->cause; *c; c++)
         if ((unsigned char)*c < ' ' || *c == 0x7F)
             *c = '?';
+    // Nor may a character that was cut in two.
+    for (size_t at, length = strlen(error->cause);
+         (at = measure_text(error->cause, length)) < length;)
+        error->cause[at] = '?';
 }
 
 static carom_status too_long(const source *input)

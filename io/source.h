@@ -12,6 +12,10 @@ typedef struct {
     carom_io_error *error; // May be null.
 } source;
 
+/// How many bytes at the start are text in UTF-8 with no 0. `SIZE_MAX` if memory runs out.
+#define measure_text NAME(measure_text)
+size_t measure_text(const char *bytes, size_t size);
+
 #define describe_fault NAME(describe_fault)
 __attribute__((format(printf, 3, 4))) void describe_fault(const source *input, size_t line,
                                                           const char *format, ...);

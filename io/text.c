@@ -1,7 +1,5 @@
 #include "text.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,19 +28,12 @@ static size_t line_of(const source *input, const char *at)
 carom_status open_text(const source *input, span *text)
 {
     *text = all_of(input);
-    iconv_t decoder = iconv_open("UTF-8", "UTF-8");
-    if ((intptr_t)decoder == -1)
+    size_t length = measure_text(text->start, text->length);
+    if (length == SIZE_MAX)
         return refuse(input, CAROM_ERROR_OUT_OF_MEMORY);
-    char *at = (char *)text->start, discarded[1 << 14];
-    size_t left = strnlen(at, text->length);
-    for (bool is_full = true; is_full;) {
-        char *out = discarded;
-        size_t room = sizeof discarded;
-        is_full = iconv(decoder, &at, &left, &out, &room) == (size_t)-1 && errno == E2BIG;
-    }
-    iconv_close(decoder);
-    if (at < text->start + text->length)
-        return malformed(input, line_of(input, at), "not text in UTF-8: save it as UTF-8");
+    if (length < text->length)
+        return malformed(input, line_of(input, text->start + length),
+                         "not text in UTF-8: save it as UTF-8");
     *text = without_order_mark(*text);
     return CAROM_OK;
 }

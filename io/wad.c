@@ -204,7 +204,8 @@ static carom_status read_map(const wad_file *wad, uint32_t marker, bool blocking
                              level_draft *level)
 {
     wad_lump map = lump_at(wad, marker);
-    memcpy(level->map, map.name, sizeof map.name);
+    for (size_t i = 0; map.name[i]; i++)
+        level->map[i] = (char)((uint8_t)map.name[i] < 0x80 ? map.name[i] : '?');
     level->file.map = level->map;
     level->file.open_on_right = true;
     bool is_udmf = is_named(wad, marker + 1, "TEXTMAP");

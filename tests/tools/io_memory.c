@@ -1,7 +1,7 @@
 // The linker sends the readers' calls of calloc and realloc here.
 #include "carom/io.h"
 #include "files.h"
-#include "wad_writer.h"
+#include "seeds.h"
 
 static int allocations_until_failure = -1;
 
@@ -43,9 +43,7 @@ static void fail_each_allocation(const char *path)
 
 TEST(every_failed_allocation_is_reported)
 {
-    wad_writer wad = one_room(false);
-    write_bytes("a.wad", wad.bytes, wad.size);
-    fail_each_allocation("a.wad");
+    for_each_seed(fail_each_allocation);
     write_text("a.csv", "x0,y0,x1,y1\n0,0,1,1\n");
     fail_each_allocation("a.csv");
 }

@@ -58,6 +58,13 @@ TEST(what_only_changes_the_look_does_not_matter)
         NULL));
 }
 
+TEST(an_integer_may_be_written_as_a_real)
+{
+    gltf_parts parts = {.top = "'scene': 0.0, 'extras': 100000000000000000000,",
+                        .nodes = "{'children': [1.0]}, {'mesh': 0e0}"};
+    expect_the_triangle(load(parts, NULL));
+}
+
 TEST(strips_strides_sparse_values_and_the_default_scene_are_honoured)
 {
     expect_area(load((gltf_parts){.primitive = ", 'mode': 5"}, NULL), 2);
@@ -224,6 +231,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_only_changes_the_look_does_not_matter),
+        cmocka_unit_test(an_integer_may_be_written_as_a_real),
         cmocka_unit_test(strips_strides_sparse_values_and_the_default_scene_are_honoured),
         cmocka_unit_test(mirrored_instances_keep_their_fronts_and_small_transforms_count),
         cmocka_unit_test(a_node_is_chosen_by_name_with_all_that_it_contains),

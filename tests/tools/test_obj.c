@@ -40,6 +40,7 @@ TEST(a_fault_is_named_with_its_line)
         {"v 0 0 1e99\n", 1, "must be finite"},
         {"v 0 0\n", 1, "has no z"},
         {"v 0,5 0 0\n", 1, "decimal point"},
+        {"v 123456789012345678901234567890123456789\xC3\xA9 0 0\n", 1, "789?\" is not"},
         {"v0 0 0\n", 1, "not a keyword"},
         {"v 0 0 0\n1 0 0\n", 2, "not a keyword"},
         {"v 0 0 0 v 1 0 0\n", 1, "two statements"},

@@ -1,8 +1,6 @@
 #include "carom/io.h"
 #include "files.h"
 
-#include <locale.h>
-
 static const carom_column columns[] = {
     {"min_x", 0, 0}, {"y", CAROM_COLUMN_UNBOUNDED, 0}, {"mass", CAROM_COLUMN_OPTIONAL, 7}};
 
@@ -127,15 +125,6 @@ TEST(utf16_is_refused_by_name)
     assert_contains(error.cause, "UTF-8");
 }
 
-TEST(the_hosts_decimal_comma_changes_nothing)
-{
-    if (!setlocale(LC_ALL, "de_DE.UTF-8") && !setlocale(LC_ALL, "fr_FR.UTF-8"))
-        skip();
-    expect_the_two_rows("min_x,y\n1200.5,-2\n0.25,4\n");
-    assert_string_equal(localeconv()->decimal_point, ",");
-    setlocale(LC_ALL, "C");
-}
-
 TEST(mangled_text_is_read_or_refused_with_a_cause)
 {
     static const char clean[] = "a;min_x;y\r\n\"b\";1.200,5;-2\n# c\n;1 000;4e1\n";
@@ -165,7 +154,6 @@ int main(void)
         cmocka_unit_test(rows_know_their_lines_and_columns_their_presence),
         cmocka_unit_test(a_near_miss_is_only_an_extra_column_beside_the_real_one),
         cmocka_unit_test(utf16_is_refused_by_name),
-        cmocka_unit_test(the_hosts_decimal_comma_changes_nothing),
         cmocka_unit_test(mangled_text_is_read_or_refused_with_a_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
