@@ -130,9 +130,9 @@ static carom_status parse_document(gltf_copy *copy)
 /// Whether an extension changes only how a scene looks, or is judged where it is used.
 static bool is_harmless(span extension)
 {
-    static const char *const prefixes[] = {
-        "KHR_materials_", "KHR_texture_", "EXT_texture_",    "MSFT_texture_",
-        "KHR_lights_",    "EXT_lights_",  "KHR_techniques_", "KHR_mesh_quantization"};
+    static const char *const prefixes[] = {"KHR_materials_", "KHR_texture_",         "EXT_texture_",
+                                           "MSFT_texture_",  "KHR_lights_",          "EXT_lights_",
+                                           "KHR_technique",  "KHR_mesh_quantization"};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
         if (starts_with(extension, prefixes[i]))
             return true;

@@ -17,7 +17,7 @@ extern "C" {
 #define CAROM_MAX_TABLE_ROWS ((size_t)1 << 26)
 #define CAROM_MAX_TABLE_COLUMNS 32 ///< That a caller asks for; a file may have more.
 #define CAROM_MAX_HEADER_LINE 1000 ///< A table's header is on this line or above it.
-#define CAROM_MAX_FACE_CORNERS 65536
+#define CAROM_MAX_FACE_CORNERS 16384
 #define CAROM_MAX_NESTING 256 ///< Of a scene's nodes.
 
 /// What went wrong, and where. Text that does not fit is cut short.

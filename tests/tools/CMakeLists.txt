@@ -18,6 +18,7 @@ target_link_libraries(test_command_pictures PRIVATE PkgConfig::readers)
 target_compile_definitions(test_command_convert PRIVATE
     "COMPILER=\"'${CMAKE_C_COMPILER}' ${CMAKE_C_FLAGS} -I'${PROJECT_SOURCE_DIR}/include'\""
     "CORE=\"'$<TARGET_FILE:carom>' -Wl,-rpath,'$<TARGET_FILE_DIR:carom>' -lm -pthread\"")
+
 # A locale to read under, since few systems have one installed that would show a fault.
 target_compile_definitions(test_locale PRIVATE LOCALES_PATH="${CMAKE_CURRENT_BINARY_DIR}")
 if(EXISTS /usr/share/i18n/locales/tr_TR)

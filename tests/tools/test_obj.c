@@ -95,7 +95,7 @@ TEST(a_face_past_the_limit_is_refused)
         text[size++] = '1';
     }
     carom_io_error error = refusal_of("a.obj", text, size, NULL);
-    assert_contains(error.cause, "limit of 65536");
+    assert_contains(error.cause, "limit of 16384");
 }
 
 int main(void)
