@@ -1,4 +1,5 @@
 // Decodes a chunk's cells: CSV, or base64 of little-endian words that may be compressed.
+#include "../base64.h"
 #include "map.h"
 
 #include <stdlib.h>
@@ -23,14 +24,15 @@ static const char *skip_blanks(const char *at)
     return at;
 }
 
-static void refuse_text(const decoder *d, const char *at, const char *wanted)
+static void refuse_gid(const decoder *d, const char *at)
 {
     place where = d->chunk->source->where;
     for (const char *c = d->chunk->source->text; c < at && where.line > 0; c++)
         where.line += *c == '\n';
-    span found = {at, *at ? 1 + strcspn(at + 1, ", \t\r\n") : 0};
-    fault(d->job, where, "the layer \"%.100s\" has \"%.*s\" where %s should be", d->layer->name,
-          QUOTED(found), wanted);
+    span found = {at, 1 + strcspn(at + 1, ", \t\r\n")};
+    fault(d->job, where,
+          "the layer \"%.100s\" has \"%.*s\" where a gid from 0 to 4294967295 should be",
+          d->layer->name, QUOTED(found));
 }
 
 static void check_size(const decoder *d, size_t found, size_t needed)
@@ -50,7 +52,7 @@ static void decode_csv(const decoder *d)
         for (; *at >= '0' && *at <= '9' && gid <= UINT32_MAX; at++)
             gid = 10 * gid + (uint64_t)(*at - '0');
         if (at == start || gid > UINT32_MAX || (*at && *at != ',' && !is_blank(*at))) {
-            refuse_text(d, start, "a gid from 0 to 4294967295");
+            refuse_gid(d, start);
             return;
         }
         if (found < d->count)
@@ -59,28 +61,6 @@ static void decode_csv(const decoder *d)
         at = skip_blanks(at + (*at == ','));
     }
     check_size(d, found, d->count);
-}
-
-/// Gives the number of bytes, which is less than that of the text's characters.
-static size_t decode_base64(const decoder *d, unsigned char *bytes)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const char *at = skip_blanks(d->chunk->source->text);
-    size_t size = 0;
-    uint32_t bits = 0, bit_count = 0;
-    for (const char *digit; *at && (digit = strchr(digits, *at)); at = skip_blanks(at + 1)) {
-        bits = bits << 6 | (uint32_t)(digit - digits);
-        bit_count += 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            bytes[size++] = (unsigned char)(bits >> bit_count);
-        }
-    }
-    while (*at == '=' || is_blank(*at))
-        at++;
-    if (*at)
-        refuse_text(d, at, "base64");
-    return size;
 }
 
 static void refuse_damage(const decoder *d, const char *cause)
@@ -122,10 +102,14 @@ static void decode_binary(const decoder *d)
     enum { NONE, ZLIB, GZIP, ZSTD };
     static const char *const methods[] = {"none", "zlib", "gzip", "zstd", NULL};
     int method = word_of(d->job, d->layer->data, "compression", methods);
-    unsigned char *bytes = borrow(d->job, strlen(d->chunk->source->text), 1);
+    span text = span_of(d->chunk->source->text);
+    char *bytes = borrow(d->job, text.length, 1);
     if (!bytes)
         return;
-    span packed = {(const char *)bytes, decode_base64(d, bytes)};
+    span packed = {bytes, 0};
+    if (!decode_base64(text, bytes, &packed.length))
+        fault(d->job, d->chunk->source->where, "the layer \"%.100s\" has data that is not base64",
+              d->layer->name);
     size_t size = method == NONE   ? packed.length
                   : method == ZSTD ? expand_zstd(d, packed)
                                    : expand_deflate(d, packed);

@@ -65,9 +65,3 @@ void release_kept(job *j)
         free(j->slabs);
     }
 }
-
-void append_characters(job *j, growing_list *characters, span text)
-{
-    for (size_t i = 0; i < text.length && going(j); i++)
-        push(j, characters, text.start[i]);
-}

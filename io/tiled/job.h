@@ -54,5 +54,8 @@ void release_kept(job *j);
 
 #define push(j, list, item) had_memory(j, append_item(list, &(item), sizeof(item)))
 
-#define append_characters NAME(append_characters)
-void append_characters(job *j, growing_list *characters, span text);
+static inline void append_characters(job *j, growing_list *characters, span text)
+{
+    if (text.length > 0)
+        had_memory(j, append_items(characters, text.start, text.length, 1));
+}

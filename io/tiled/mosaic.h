@@ -13,6 +13,7 @@ typedef struct {
     growing_list pieces, stacks, blocks;
     lookup piece_by_shape, stack_by_parts, block_by_place;
     growing_list boundaries; // The segments of every stack that has been traced.
+    uint64_t laid_count;     // Of pieces, kept by whoever lays them.
 } mosaic;
 
 #define release_mosaic NAME(release_mosaic)

@@ -104,7 +104,7 @@ double enclosed_area(const outline *o)
         point from = vertex_at(o, edges[i].from), to = vertex_at(o, edges[i].to);
         twice += (from.x - to.x) * (from.y + to.y);
     }
-    return twice / 2;
+    return larger(twice / 2, 0); // Welding can turn a sliver inside out.
 }
 
 static uint32_t sort_key(edge e, edge_order order)

@@ -7,6 +7,8 @@
 // fewer would leave more for GEOS to unite wherever they are used.
 static const double max_squares = 100;
 
+#define MAX_LAID_PIECES ((size_t)1 << 29)
+
 typedef struct {
     lattice_point offset;
     uint32_t piece;
@@ -14,6 +16,7 @@ typedef struct {
 
 typedef struct {
     growing_list pieces, large_areas, lines;
+    size_t large_corner_count;
 } stamp;
 
 typedef struct {
@@ -43,12 +46,14 @@ static void cut_up(tiler *t, area whole, stamp *s)
 {
     // What rounding has pushed into the next square is left off.
     const double stray = 1e-3;
-    box b = measure_area(t->job, whole).bounds;
+    area_measures measures = measure_area(t->job, whole);
+    box b = measures.bounds;
     point step = t->mosaic->step;
     point first = {floor((b.min.x + stray) / step.x), floor((b.min.y + stray) / step.y)};
     point end = {ceil((b.max.x - stray) / step.x), ceil((b.max.y - stray) / step.y)};
     if ((end.x - first.x) * (end.y - first.y) > max_squares) {
         add_moved_area(t->job, whole, (point){0, 0}, &s->large_areas);
+        s->large_corner_count += measures.corner_count;
         return;
     }
     for (int32_t y = (int32_t)first.y; y < end.y && first.x < end.x; y++)
@@ -82,9 +87,11 @@ static uint32_t make_stamp(tiler *t, const tile *shown, uint32_t flips)
     return (uint32_t)t->stamps.count - 1;
 }
 
-/// Null after a fault.
+/// Null for an empty cell, and after a fault.
 static const stamp *stamp_for(tiler *t, uint32_t gid, place where)
 {
+    if (gid == 0)
+        return NULL;
     uint32_t index = peek(&t->stamp_by_gid, gid);
     if (index == CAROM_NO_INDEX) {
         // Tiles with no shapes differ only in being one-way, so they share stamps under other keys.
@@ -110,20 +117,39 @@ static void press_stamp(tiler *t, const stamp *s, lattice_point at)
         lay_piece(t->mosaic, (lattice_point){at.x + pieces[i].offset.x, at.y + pieces[i].offset.y},
                   pieces[i].piece);
     const area *large = s->large_areas.items;
-    for (size_t i = 0; i < s->large_areas.count; i++) {
-        count_corners(t->loose, measure_area(t->job, large[i]).corner_count);
+    for (size_t i = 0; i < s->large_areas.count; i++)
         add_moved_area(t->job, large[i], position_of(t->mosaic, at), &t->loose->areas);
-    }
     if (s->lines.count > 0)
         add_segments(t->lines, s->lines.items, s->lines.count, position_of(t->mosaic, at));
+}
+
+/// A few compressed bytes can repeat an intricate tile so often that laying it would take hours.
+static void refuse_excess(tiler *t, const chunk *c, const uint32_t *gids)
+{
+    uint64_t line_count = t->lines->edges.count;
+    for (size_t i = 0; i < (size_t)c->width * c->height && going(t->job); i++) {
+        const stamp *s = stamp_for(t, gids[i], c->source->where);
+        if (s) {
+            t->mosaic->laid_count += s->pieces.count;
+            line_count += s->lines.count;
+            count_corners(t->loose, s->large_corner_count);
+        }
+    }
+    check_edge_count(t->job, line_count);
+    if (t->mosaic->laid_count > MAX_LAID_PIECES)
+        too_much(t->job, c->source->where, "the cells hold more shapes than the limit of %zu",
+                 MAX_LAID_PIECES);
 }
 
 static void lay_chunk(tiler *t, const chunk *c)
 {
     uint32_t *gids = decode_cells(t->job, t->layer, c), *gid = gids;
-    for (int32_t y = 0; gids && y < (int32_t)c->height && going(t->job); y++)
-        for (int32_t x = 0; x < (int32_t)c->width && going(t->job); x++, gid++) {
-            const stamp *s = *gid != 0 ? stamp_for(t, *gid, c->source->where) : NULL;
+    if (!gids)
+        return;
+    refuse_excess(t, c, gids);
+    for (int32_t y = 0; y < (int32_t)c->height && going(t->job); y++)
+        for (int32_t x = 0; x < (int32_t)c->width; x++) {
+            const stamp *s = stamp_for(t, *gid++, c->source->where);
             if (s)
                 press_stamp(t, s, locate_cell(&t->map->layout, c->x + x, c->y + y));
         }

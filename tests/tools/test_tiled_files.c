@@ -252,6 +252,26 @@ TEST(nesting_and_sizes_past_the_limits_are_refused)
                  "past the limit");
 }
 
+TEST(an_intricate_tile_in_very_many_cells_is_refused_before_it_is_laid)
+{
+    const char *shapes[] = {"width='1'", "width='1' height='1'", "width='200' height='200'"};
+    const char *causes[] = {"more sides", "more shapes", "more corners"};
+    for (size_t kind = 0; kind < COUNT_OF(shapes); kind++) {
+        long_text map = {0};
+        append(&map, "<map " GRID "><tileset firstgid='1' tilewidth='10' tileheight='10'>"
+                     "<tile id='0'><objectgroup>");
+        for (int i = 0; i < 2500; i++)
+            append(&map, "<object %s/>", shapes[kind]);
+        append(&map, "</objectgroup></tile></tileset>"
+                     "<layer name='solid' width='500' height='500'><data encoding='csv'>");
+        for (int i = 0; i < 500 * 500; i++)
+            append(&map, "1,");
+        append(&map, "</data></layer></map>");
+        assert_int_equal(try_long_map(&map), CAROM_ERROR_TOO_MANY);
+        assert_contains(load_error.cause, causes[kind]);
+    }
+}
+
 #define NAMED(name) "<objectgroup name='" name "'>" BOX "</objectgroup>"
 
 static const char *layers_used(void)
@@ -321,6 +341,7 @@ int main(void)
         cmocka_unit_test(a_fault_in_an_included_file_names_that_file),
         cmocka_unit_test(a_file_that_includes_itself_is_refused),
         cmocka_unit_test(nesting_and_sizes_past_the_limits_are_refused),
+        cmocka_unit_test(an_intricate_tile_in_very_many_cells_is_refused_before_it_is_laid),
         cmocka_unit_test(by_default_the_layers_plainly_meant_for_collision_are_taken),
         cmocka_unit_test(a_layer_taken_for_its_tiles_shapes_gives_only_those),
         cmocka_unit_test(layers_are_chosen_by_name_or_by_group),
