@@ -134,7 +134,7 @@ int word_of(job *j, const node *n, const char *name, const char *const *words)
 static bool has_letters(const char *name, const char *letters)
 {
     for (; *name; name++)
-        if (!strchr(" _-", *name) && ascii_lower(*name) != *letters++)
+        if (!strchr(" \t\r\n_-", *name) && ascii_lower(*name) != *letters++)
             return false;
     return !*letters;
 }
