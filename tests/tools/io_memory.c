@@ -1,7 +1,7 @@
 // The linker sends the readers' calls of calloc and realloc here.
 #include "carom/io.h"
-#include "files.h"
 #include "seeds.h"
+#include "tiled_maps.h"
 
 static int allocations_until_failure = -1;
 
