@@ -56,6 +56,7 @@ typedef enum {
     CAROM_ERROR_NEEDS_LEVEL, ///< The chosen method needs a 2D level.
     CAROM_ERROR_DEGENERATE,  ///< A direction is zero or in line with another, or an extent is zero.
     CAROM_ERROR_NOT_CONVEX,
+    CAROM_ERROR_BAD_SHAPE, ///< Its kind is unknown, an extent is negative, or a hull has no points.
     CAROM_ERROR_EMPTY_REGION, ///< No point lies behind all of a region's planes.
     CAROM_ERROR_OUT_OF_MEMORY,
     CAROM_ERROR_FILE,   ///< A file cannot be read.

@@ -9,6 +9,7 @@
 #include "2d/region.h"
 #include "2d/region_shapes.h"
 #include "2d/sectors.h"
+#include "2d/shape.h"
 #include "2d/world.h"
 
 #endif

@@ -8,6 +8,7 @@
 #include "3d/level.h"
 #include "3d/region.h"
 #include "3d/region_shapes.h"
+#include "3d/shape.h"
 #include "3d/triangle.h"
 #include "3d/world.h"
 
