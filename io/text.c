@@ -59,7 +59,7 @@ span take_word(span *text)
 span without_blanks(span text)
 {
     span words = take_word(&text);
-    for (span word; (word = take_word(&text)).length > 0;)
+    while (take_word(&text).length > 0)
         words.length = (size_t)(text.start - words.start);
     return words;
 }

@@ -15,7 +15,7 @@ TEST(every_way_of_saving_reads_like_the_clean_file)
         "v 0 0 0 2\nv 0.5 0 0 1 0 0\nv 0 4 0 1 1 1 0.5\nf 1 2 3\n",
         "mtllib gone.mtl\n" VERTICES "vt .5 .5\nvn 0 0 1\nusemtl a\ns off\nf 1/1/1 2//1 3/1\n",
         VERTICES "l 1 2\np 3\nf -3 -2 -1\nv 7 7 7\n",
-        "f 1 2 3\n" VERTICES,
+        "f 1 2 3\nv 0 0 0\nv 0.5 0 0\nv 0 4 0\n",
         "v 0 0 \\\n0\nv 0.5 0 0\nv 0 4 0\nl 1 \\\n 2\nf 1 2\\\r\n 3\n",
         "# From C:\\maps\\\nv 0 0 0\nmtllib C:\\maps\\\nv 0.5 0 0\nv 0 4 0\nf 1 2 3\n",
         "v 0 0 0\n\xEF\xBB\xBFv 0.5 0 0\nv 0 4 0\nf 1 2 3\n\x1A",
