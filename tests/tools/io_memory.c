@@ -53,16 +53,14 @@ TEST(every_failed_allocation_in_a_tiled_map_is_reported)
     write_part("set.tsj",
                "{'tilewidth':10,'tileheight':10,'tiles':[{'id':1,'objectgroup':{'objects':"
                "[{'width':15,'height':5},{'width':200,'height':200},{'width':5}]}}]}");
-    write_part("ledge.tx", "<template><object width='9' height='9'>" PROPERTY(
-                               "one_way", "true") "</object></template>");
-    write_part(
-        "a.tmx",
-        MAP("<tileset firstgid='1' source='set.tsj'/>" LAYER(
-            "a", 2, 1, "",
-            "2,2") "<layer name='walls' offsety='-20'><data encoding='base64' compression='zlib'>"
-                   "eJxjZIAARgaGBigNxgAGzACF</data></layer>" OBJECTS(
-                       "<object template='ledge.tx'/><object name='start'/><object name='bow' "
-                       "y='-5'><polygon points='0,0 9,9 9,0 0,9'/></object>")));
+    write_part("ledge.tx", IN_A_ROW("<template><object width='9' height='9'>",
+                                    PROPERTY("one_way", "true"), "</object></template>"));
+    write_part("a.tmx",
+               MAP("<tileset firstgid='1' source='set.tsj'/>", LAYER("a", 2, 1, "", "2,2"),
+                   "<layer name='walls' offsety='-20'><data encoding='base64' compression='zlib'>"
+                   "eJxjZIAARgaGBigNxgAGzACF</data></layer>",
+                   OBJECTS("<object template='ledge.tx'/><object name='start'/><object name='bow' "
+                           "y='-5'><polygon points='0,0 9,9 9,0 0,9'/></object>")));
     fail_each_allocation("a.tmx");
 }
 

@@ -11,8 +11,8 @@
 #define ZSTD "KLUv/QRYwQAAAQAAAAAAAAABAACAAAAAAAEAAAABAAAAsL54jg=="
 
 #define DATA(attributes, cells)                                                                    \
-    MAP(TILES("") "<layer name='solid' width='3' height='2'><data " attributes ">" cells           \
-                  "</data></layer>")
+    MAP(TILES(""), "<layer name='solid' width='3' height='2'><data ", attributes, ">", cells,      \
+        "</data></layer>")
 #define PACKED(method, cells) DATA("encoding='base64' compression='" method "'", "\n  " cells "\n")
 #define JSON_DATA(members)                                                                         \
     JSON_MAP(JSON_TILES, "{'type':'tilelayer','name':'solid','width':3,'height':2," members "}")
@@ -80,18 +80,18 @@ TEST(decompression_stops_at_the_size_of_the_layer)
 
 TEST(chunks_lie_anywhere_and_join_up)
 {
-    expect_box(MAP_WITH(GRID " infinite='1'",
-                        TILES("") CELLS(3, 2,
-                                        "<chunk x='-2' y='-900' width='2' height='1'>0,1</chunk>"
-                                        "<chunk x='0' y='-900' width='2' height='1'>1,1</chunk>")
-                            CELLS(3, 2, "")),
+    expect_box(MAP_WITH(GRID " infinite='1'", TILES(""),
+                        CELLS(3, 2,
+                              "<chunk x='-2' y='-900' width='2' height='1'>0,1</chunk>"
+                              "<chunk x='0' y='-900' width='2' height='1'>1,1</chunk>"),
+                        CELLS(3, 2, "")),
                -10, -9000, 20, -8990);
     expect_box(JSON_DATA("'startx':-16,'starty':0,'encoding':'base64','chunks':[{'x':-16,'y':5,"
                          "'width':1,'height':1,'data':'AQAAAA=='}]"),
                -160, 50, -150, 60);
-    expect_fault(MAP(TILES("") CELLS(3, 2,
-                                     "<chunk x='0' y='0' width='2' height='1'>1,1</chunk>"
-                                     "<chunk x='0' y='0' width='2' height='1'>0,1</chunk>")),
+    expect_fault(MAP(TILES(""), CELLS(3, 2,
+                                      "<chunk x='0' y='0' width='2' height='1'>1,1</chunk>"
+                                      "<chunk x='0' y='0' width='2' height='1'>0,1</chunk>")),
                  "two chunks at 0, 0");
 }
 
@@ -159,9 +159,9 @@ TEST(neither_a_dtd_nor_an_entity_is_loaded)
     write_text("map.dtd", "<!ATTLIST object x CDATA '50'><!ENTITY far '50'>");
     expect_box("<!DOCTYPE map SYSTEM 'map.dtd'>" MAP(OBJECTS(BOX)), 0, 0, 4, 2);
     expect_fault("<!DOCTYPE map SYSTEM 'map.dtd'>" MAP(OBJECTS("<object x='1&far;'/>")), "far");
-    expect_box(
-        MAP(OBJECTS(BOX "<xi:include xmlns:xi='http://www.w3.org/2001/XInclude' href='far.xml'/>")),
-        0, 0, 4, 2);
+    expect_box(MAP(OBJECTS(
+                   BOX, "<xi:include xmlns:xi='http://www.w3.org/2001/XInclude' href='far.xml'/>")),
+               0, 0, 4, 2);
 }
 
 TEST(included_files_are_in_either_format_and_relative_to_what_names_them)
@@ -173,8 +173,8 @@ TEST(included_files_are_in_either_format_and_relative_to_what_names_them)
     write_part("art/bar.tx", "<template>" BOX "</template>");
     write_part("set.TSX", TILES(SHAPED(0, "<object template='art/../bar.tj' x='1'/>")));
     write_part("bar.tj", "{'type':'template','object':{'width':3,'height':3}}");
-    expect_box(MAP("<tileset firstgid='4' source='art/set.tsj'/>" CELLS(1, 1, "4")), 3, 0, 5, 4);
-    expect_box(MAP("<tileset firstgid='4' source='art\\set.tsj'/>" CELLS(1, 1, "4")), 3, 0, 5, 4);
+    expect_box(MAP("<tileset firstgid='4' source='art/set.tsj'/>", CELLS(1, 1, "4")), 3, 0, 5, 4);
+    expect_box(MAP("<tileset firstgid='4' source='art\\set.tsj'/>", CELLS(1, 1, "4")), 3, 0, 5, 4);
     expect_box(JSON_MAP("{'firstgid':1,'source':'set.TSX'}", JSON_OBJECTS("{'gid':1,'y':10}")), 1,
                0, 4, 3);
 
@@ -192,12 +192,12 @@ TEST(an_instance_overrides_its_template_and_each_has_its_own_gids)
     write_part("crate.tx",
                "<template><tileset firstgid='1' source='small.tsx'/><object name='crate' "
                "gid='2' x='99' width='20' height='20' rotation='180'/></template>");
-    expect_box(MAP(TILES("") OBJECTS("<object template='crate.tx'/>")), -8, 16, 0, 20);
+    expect_box(MAP(TILES(""), OBJECTS("<object template='crate.tx'/>")), -8, 16, 0, 20);
     assert_string_equal(loaded->names[loaded->def.tags[0]], "crate");
-    expect_box(
-        MAP(TILES("") OBJECTS("<object template='crate.tx' rotation='0' width='10' height='10'/>")),
-        0, -10, 4, -8);
-    expect_box(MAP(TILES("") OBJECTS("<object template='crate.tx' gid='2'/>")), -20, 0, 0, 20);
+    expect_box(MAP(TILES(""),
+                   OBJECTS("<object template='crate.tx' rotation='0' width='10' height='10'/>")),
+               0, -10, 4, -8);
+    expect_box(MAP(TILES(""), OBJECTS("<object template='crate.tx' gid='2'/>")), -20, 0, 0, 20);
 }
 
 TEST(a_fault_in_an_included_file_names_that_file)
@@ -245,10 +245,10 @@ TEST(nesting_and_sizes_past_the_limits_are_refused)
 
 #define HUGE_LAYER CELLS(8000, 8000, "0")
     expect_refusal(MAP(CELLS(9000, 9000, "0")), CAROM_ERROR_TOO_MANY, "a layer's limit");
-    expect_refusal(MAP(HUGE_LAYER HUGE_LAYER HUGE_LAYER HUGE_LAYER HUGE_LAYER),
+    expect_refusal(MAP(HUGE_LAYER, HUGE_LAYER, HUGE_LAYER, HUGE_LAYER, HUGE_LAYER),
                    CAROM_ERROR_TOO_MANY, "a map's limit");
     expect_fault(MAP(OBJECTS("<object x='1e7' width='1e7' height='1'/>")), "past the limit");
-    expect_fault(MAP(TILES("") CELLS(1, 1, "<chunk x='9000000' width='1' height='1'>1</chunk>")),
+    expect_fault(MAP(TILES(""), CELLS(1, 1, "<chunk x='9000000' width='1' height='1'>1</chunk>")),
                  "past the limit");
 }
 
@@ -285,24 +285,24 @@ static const char *layers_used(void)
 
 TEST(by_default_the_layers_plainly_meant_for_collision_are_taken)
 {
-    load_map(MAP(
-        NAMED("Ground") NAMED("GroundCollision") NAMED("walls_2") NAMED("Wall decor")
-            NAMED("no-collision") NAMED("NonSolid")
-                NAMED("Wallpaper") "<group name='COLLIDERS'>" NAMED("rocks") NAMED(
-                    "not solid") "</group>"
-                                 "<objectgroup name='cliffs'>" PROPERTY(
-                                     "collides", "true") "</objectgroup>"
-                                                         "<objectgroup name='Walls'>" PROPERTY(
-                                                             "solid", "false") "</objectgroup>"));
+    load_map(MAP(NAMED("Ground"), NAMED("GroundCollision"), NAMED("walls_2"), NAMED("Wall decor"),
+                 NAMED("no-collision"), NAMED("NonSolid"), NAMED("Wallpaper"),
+                 "<group name='COLLIDERS'>", NAMED("rocks"), NAMED("not solid"),
+                 "</group>"
+                 "<objectgroup name='cliffs'>",
+                 PROPERTY("collides", "true"),
+                 "</objectgroup>"
+                 "<objectgroup name='Walls'>",
+                 PROPERTY("solid", "false"), "</objectgroup>"));
     assert_string_equal(layers_used(), "GroundCollision;walls_2;rocks;cliffs;");
-    expect_fault(MAP(NAMED("Sky") NAMED("Ground")), "\"Sky\", \"Ground\"");
+    expect_fault(MAP(NAMED("Sky"), NAMED("Ground")), "\"Sky\", \"Ground\"");
     expect_fault(MAP("<imagelayer name='solid'/>"), "no layers");
 }
 
 TEST(a_layer_taken_for_its_tiles_shapes_gives_only_those)
 {
 #define MEADOW                                                                                     \
-    MAP(TILES(SHAPED(1, BOX)) LAYER("grass", 2, 1, "", "1,1") LAYER("trees", 2, 1, "", "2,1"))
+    MAP(TILES(SHAPED(1, BOX)), LAYER("grass", 2, 1, "", "1,1"), LAYER("trees", 2, 1, "", "2,1"))
     expect_box(MEADOW, 0, 0, 4, 2);
     assert_string_equal(layers_used(), "trees;");
     choose_layer("trees");
@@ -313,7 +313,8 @@ TEST(a_layer_taken_for_its_tiles_shapes_gives_only_those)
 TEST(layers_are_chosen_by_name_or_by_group)
 {
 #define TOWN                                                                                       \
-    MAP(NAMED("a") NAMED("A") NAMED("solid") "<group name='G'>" NAMED("b") NAMED("a") "</group>")
+    MAP(NAMED("a"), NAMED("A"), NAMED("solid"), "<group name='G'>", NAMED("b"), NAMED("a"),        \
+        "</group>")
     choose_layer("a");
     load_map(TOWN);
     assert_string_equal(layers_used(), "a;a;");

@@ -5,36 +5,38 @@
 
 TEST(tiles_slopes_and_objects_merge_across_layers)
 {
-    expect_outline(MAP(TILES(SHAPED(1, SLOPE)) CELLS(3, 2, "0,2,0,2,1,0") CELLS(3, 2, "0,0,1,0,1,1")
-                           OBJECTS("<object x='25' width='20' height='20'/>")),
+    expect_outline(MAP(TILES(SHAPED(1, SLOPE)), CELLS(3, 2, "0,2,0,2,1,0"),
+                       CELLS(3, 2, "0,0,1,0,1,1"),
+                       OBJECTS("<object x='25' width='20' height='20'/>")),
                    0, 20, 20, 0, 45, 0, 45, 20);
-    expect_box(MAP(TILES(SHAPED(0, SLOPE)) CELLS(1, 1, "1") CELLS(1, 1, "3221225473")), 0, 0, 10,
+    expect_box(MAP(TILES(SHAPED(0, SLOPE)), CELLS(1, 1, "1"), CELLS(1, 1, "3221225473")), 0, 0, 10,
                10);
-    expect_box(MAP(TILES("") CELLS(3, 1, "1,0,1")
-                       OBJECTS("<object x='-500' y='-500' width='1000' height='1000'/>")),
+    expect_box(MAP(TILES(""), CELLS(3, 1, "1,0,1"),
+                   OBJECTS("<object x='-500' y='-500' width='1000' height='1000'/>")),
                -500, -500, 500, 500);
 }
 
 TEST(cells_that_meet_at_a_corner_leave_no_way_between_them)
 {
-    load_map(MAP(TILES("") CELLS(2, 2, "1,0,0,1")));
+    load_map(MAP(TILES(""), CELLS(2, 2, "1,0,0,1")));
     assert_true(loaded->surface_count == 8 && loaded->vertex_count == 7);
 }
 
 TEST(a_straight_wall_goes_on_past_a_corner_that_touches_it)
 {
-    load_map(MAP(TILES(SHAPED(1, SLOPE)) CELLS(3, 2, "0,1073741826,0,1,1,1")));
+    load_map(MAP(TILES(SHAPED(1, SLOPE)), CELLS(3, 2, "0,1073741826,0,1,1,1")));
     assert_int_equal(loaded->surface_count, 7);
     assert_true(find_wall(0, 10, 30, 10) != SIZE_MAX);
 }
 
 TEST(a_wall_is_named_for_its_object_or_else_its_layer)
 {
-    load_map(MAP(TILES("") CELLS(3, 1, "1,1,1")
-                     OBJECTS("<object name='door' x='25' width='15' height='10'/>")));
+    load_map(MAP(TILES(""), CELLS(3, 1, "1,1,1"),
+                 OBJECTS("<object name='door' x='25' width='15' height='10'/>")));
     assert_string_equal(name_of_wall(40, 0, 40, 10), "door");
     assert_string_equal(name_of_wall(0, 10, 0, 0), "solid");
-    load_map(MAP(TILES(SHAPED(0, SLOPE)) CELLS(1, 1, "1") LAYER("walls", 1, 1, "", "3221225473")));
+    load_map(
+        MAP(TILES(SHAPED(0, SLOPE)), CELLS(1, 1, "1"), LAYER("walls", 1, 1, "", "3221225473")));
     assert_string_equal(name_of_wall(10, 0, 10, 10), "solid");
     assert_string_equal(name_of_wall(0, 10, 0, 0), "walls");
 }
@@ -48,10 +50,11 @@ TEST(a_gap_that_was_drawn_stays_open)
 
 TEST(rounded_shapes_of_tiles_meet_their_neighbours)
 {
-    expect_box(MAP(TILES(SHAPED(0, "<object x='0.002' y='3.33333' width='9.995' height='6.66667'/>")
-                             SHAPED(1, "<object x='-0.004' width='10.004' height='6.6667'/>"))
-                       CELLS(4, 1, "1073741826,1,2147483649,3221225474")),
-               0, 3.3333, 40, 10);
+    expect_box(
+        MAP(TILES(SHAPED(0, "<object x='0.002' y='3.33333' width='9.995' height='6.66667'/>"),
+                  SHAPED(1, "<object x='-0.004' width='10.004' height='6.6667'/>")),
+            CELLS(4, 1, "1073741826,1,2147483649,3221225474")),
+        0, 3.3333, 40, 10);
 }
 
 /// A wall of bricks in a running bond, turned and saved with the six digits of TMX.

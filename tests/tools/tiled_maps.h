@@ -5,18 +5,23 @@
 #include "carom/io.h"
 #include "files.h"
 
-#define MAP_WITH(attributes, body) "<map " attributes ">\n" body "</map>"
+#define IN_A_ROW(...) SIXTEEN_IN_A_ROW(__VA_ARGS__, , , , , , , , , , , , , , , , )
+#define SIXTEEN_IN_A_ROW(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...)                      \
+    a b c d e f g h i j k l m n o p
+
+#define MAP_WITH(attributes, ...) "<map " attributes ">\n" IN_A_ROW(__VA_ARGS__) "</map>"
 #define GRID "width='3' height='2' tilewidth='10' tileheight='10'"
-#define MAP(body) MAP_WITH("orientation='orthogonal' " GRID, body)
-#define TILESET(attributes, body)                                                                  \
-    "<tileset firstgid='1' name='set' " attributes ">" body "</tileset>"
-#define TILES(body) TILESET("tilewidth='10' tileheight='10' tilecount='8'", body)
-#define SHAPED(id, shapes) "<tile id='" #id "'><objectgroup>" shapes "</objectgroup></tile>"
+#define MAP(...) MAP_WITH("orientation='orthogonal' " GRID, __VA_ARGS__)
+#define TILESET(attributes, ...)                                                                   \
+    "<tileset firstgid='1' name='set' " attributes ">" IN_A_ROW(__VA_ARGS__) "</tileset>"
+#define TILES(...) TILESET("tilewidth='10' tileheight='10' tilecount='8'", __VA_ARGS__)
+#define SHAPED(id, ...)                                                                            \
+    "<tile id='" #id "'><objectgroup>" IN_A_ROW(__VA_ARGS__) "</objectgroup></tile>"
 #define LAYER(name, width, height, more, cells)                                                    \
     "<layer name='" name "' width='" #width "' height='" #height "'>" more                         \
     "<data encoding='csv'>" cells "</data></layer>"
 #define CELLS(width, height, cells) LAYER("solid", width, height, "", cells)
-#define OBJECTS(body) "<objectgroup name='solid'>" body "</objectgroup>"
+#define OBJECTS(...) "<objectgroup name='solid'>" IN_A_ROW(__VA_ARGS__) "</objectgroup>"
 #define PROPERTY(name, value)                                                                      \
     "<properties><property name='" name "' type='bool' value='" value "'/></properties>"
 #define JSON_MAP(tilesets, layers)                                                                 \
