@@ -105,16 +105,20 @@ bool separate_directly(const core *a, const core *b, dvec offset, separation *s)
     return true;
 }
 
+/// Whether the path's line meets the difference.
+static bool passes_near(const passage *p)
+{
+    dvec across = {-p->velocity.y, p->velocity.x};
+    interval shadow = pair_shadow(p->a, p->b, p->offset, across);
+    return max_double(shadow.low, -shadow.high) <=
+           (p->radius + p->tolerance) * dvec_taxicab(across);
+}
+
 bool pass_quickly(passage *p)
 {
-    if (!core_is_box(p->a) || !core_is_box(p->b)) {
-        // A wall's own slab lets a polygon slide over seams whatever rounding does to other
-        // normals.
-        dvec across = dvec_unit((dvec){-p->velocity.y, p->velocity.x});
-        interval shadow = pair_shadow(p->a, p->b, p->offset, across);
-        return max_double(shadow.low, -shadow.high) <= p->radius + p->tolerance &&
-               (!core_is_box(p->b) || pass_axis(p, p->b->turn.axes[1]));
-    }
+    // A wall's own slab lets a polygon slide over seams, whatever rounding does to other normals.
+    if (!core_is_box(p->a) || !core_is_box(p->b))
+        return (!core_is_box(p->b) || pass_axis(p, p->b->turn.axes[1])) && passes_near(p);
     octagon o = octagon_of(p->a, p->b, p->offset);
     double heights[4], reach = p->radius + 2 * p->tolerance;
     bool stays_clear = false;

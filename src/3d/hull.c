@@ -2,8 +2,8 @@
 // until it meets the cloud, then wrap the points in that plane. Every decision is exact, so faces
 // are whole polygons and only true corners become vertices.
 #include "shape/hull.h"
-#include "base/exact.h"
 #include "directions.h"
+#include "surface.h"
 
 typedef struct {
     hull_outline *outline;
@@ -15,60 +15,24 @@ typedef struct {
 
 static projection view_along(int axis) { return (projection){(axis + 1) % 3, (axis + 2) % 3}; }
 
-/// Zero only if the points are in line.
-static dvec normal_of(vec a, vec b, vec c)
-{
-    dvec normal = {0};
-    FOR_EACH_AXIS (k)
-        DAXES(normal)[k] = projected_area(view_along(k), a, b, c);
-    return normal;
-}
-
-/// Appends the twelve terms of the determinant of three points, times `sign`.
-static double *add_determinant(double *terms, double sign, vec a, vec b, vec c)
-{
-    for (int k = 0; k < 6; k++) {
-        int i = k % 3, j = (i + 1 + k / 3) % 3;
-        double pair = (k < 3 ? sign : -sign) * AXES(a)[i] * AXES(b)[j];
-        // Veltkamp's split leaves two halves, each short enough to take a third float exactly.
-        double spread = pair * (0x1p27 + 1), high = spread - (spread - pair);
-        *terms++ = high * AXES(c)[3 - i - j];
-        *terms++ = (pair - high) * AXES(c)[3 - i - j];
-    }
-    return terms;
-}
-
-/// Positive in front of a triangle with this normal, and zero only exactly in its plane.
-static double height_above(const vec corners[3], dvec normal, vec point)
-{
-    dvec way = dvec_between(corners[0], point);
-    double height = dvec_dot(normal, way);
-    double size = fabs(normal.x * way.x) + fabs(normal.y * way.y) + fabs(normal.z * way.z);
-    if (fabs(height) >= 0x1p-44 * size)
-        return height;
-    double terms[48], *end = terms;
-    end = add_determinant(end, -1, corners[0], corners[1], corners[2]);
-    for (int k = 0; k < 3; k++)
-        end = add_determinant(end, 1, corners[k], corners[(k + 1) % 3], point);
-    return exact_sum(terms, 48);
-}
-
 /// Finds the face that has an edge from `a` to `b`. Returns its normal, which is zero if all the
 /// points are in line, and puts its points in `in_plane`.
 static dvec fold_about(wrapping *w, vec a, vec b, size_t *count)
 {
-    vec plane[3] = {a, b, b};
-    dvec normal = {0};
-    for (size_t k = 0; k < w->count; k++) {
-        if (dvec_taxicab(normal) == 0 || height_above(plane, normal, w->points[k]) > 0) {
-            plane[2] = w->points[k];
-            normal = normal_of(a, b, plane[2]);
-        }
-    }
+    surface plane = {.corners = {a, b, b}};
+    size_t k = 0;
+    for (; k < w->count && dvec_taxicab(surface_normal(&plane)) == 0; k++)
+        plane.corners[2] = w->points[k];
+    for (; k < w->count; k++)
+        if (surface_side(&plane, w->points[k]) > 0)
+            plane.corners[2] = w->points[k];
     *count = 0;
-    for (size_t k = 0; k < w->count; k++)
-        if (height_above(plane, normal, w->points[k]) == 0)
+    for (k = 0; k < w->count; k++)
+        if (surface_side(&plane, w->points[k]) == 0)
             w->in_plane[(*count)++] = w->points[k];
+    dvec normal = {0};
+    FOR_EACH_AXIS (axis)
+        DAXES(normal)[axis] = projected_area(view_along(axis), a, b, plane.corners[2]);
     return normal;
 }
 

@@ -6,13 +6,6 @@
 // no other is within the second distance, or within the caster's radius.
 static const double stand_off_in_grains = 2, elbow_room_in_grains = 6;
 
-/// A bound on how far rounding can move a point of this magnitude: to float, and in double before.
-static double grain_for(const level *l, vec start, double magnitude)
-{
-    return FLT_EPSILON * magnitude + 0x1p-44 * ((double)l->magnitude + vec_magnitude(start)) +
-           FLT_MIN;
-}
-
 ALWAYS_INLINE void begin_search(const level *l, search *s, search_kind kind, exact_ray path,
                                 double radius, uint32_t mask, double limit)
 {

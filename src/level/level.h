@@ -27,6 +27,13 @@ static inline carom_status check_list(const level *l, const void *list, size_t c
                                                                         : CAROM_OK;
 }
 
+/// A bound on how far rounding can move a point of this magnitude: to float, and in double before.
+static inline double grain_for(const level *l, vec start, double magnitude)
+{
+    return FLT_EPSILON * magnitude + 0x1p-44 * ((double)l->magnitude + vec_magnitude(start)) +
+           FLT_MIN;
+}
+
 #define level_cast NAME(level_cast)
 /// The public cast of a ball or a ray, once its arguments are checked.
 void level_cast(const level *l, vec start, vec move, float radius, uint32_t mask, NAME(hit) * hit);

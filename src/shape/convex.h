@@ -157,6 +157,11 @@ double core_gap_along(const core *a, const core *b, dvec offset, dvec direction)
 double core_sweep(const core *a, const core *b, dvec offset, dvec velocity, double radius,
                   double limit);
 
+#define core_earliest NAME(core_earliest)
+/// A cheap bound: a is not within `radius` of b before this time, which is 0 if it may be already.
+double core_earliest(const core *a, const core *b, dvec offset, dvec velocity, double radius,
+                     double limit);
+
 typedef struct {
     double time;
     dvec normal; ///< From b towards a, if the time is finite.

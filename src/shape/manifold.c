@@ -1,6 +1,7 @@
 // Contact points: the facet of one core is clipped to the sides of the other's, as seen along the
 // normal, after Sutherland and Hodgman, "Reentrant polygon clipping" (1974).
 #include "shape/manifold.h"
+#include "level/hit.h"
 #include "shape/hull.h"
 #include "shape/pair.h"
 
@@ -188,11 +189,11 @@ void manifold_merge(manifold *m, const manifold *other)
 
 NAME(manifold) manifold_publish(const manifold *m, dvec origin, double radius_of_b, double radius)
 {
-    NAME(manifold) out = {.count = (uint32_t)m->count, .normal = publish_vec(m->normal)};
+    NAME(manifold) out = {.count = (uint32_t)m->count, .normal = without_negative_zeros(m->normal)};
     out.depth = (float)max_double(radius - m->distance, 0);
     origin = dvec_add_scaled(origin, m->normal, radius_of_b);
     for (size_t k = 0; k < m->count; k++) {
-        out.points[k] = publish_vec(dvec_add(origin, m->points[k].on_b));
+        out.points[k] = without_negative_zeros(dvec_add(origin, m->points[k].on_b));
         out.depths[k] = min_float((float)max_double(radius - m->points[k].distance, 0), out.depth);
     }
     return out;
@@ -218,9 +219,15 @@ static dvec middle_of(const patch *p, double slack)
                : dvec_add_scaled(first, span, 0.5);
 }
 
+static bool touches_with_tip(const core *c, dvec normal)
+{
+    return c->kind == CORE_POINT ||
+           (c->kind == CORE_SEGMENT && fabs(dvec_dot(c->turn.axes[0], normal)) > 0x1p-10);
+}
+
 dvec core_contact_middle(const core *a, const core *b, dvec offset, const separation *s)
 {
-    if (a->kind == CORE_POINT || b->kind == CORE_POINT)
+    if (touches_with_tip(a, s->normal) || touches_with_tip(b, s->normal))
         return s->on_b;
     double slack = slack_of(a, b, offset);
     patch p;

@@ -31,6 +31,3 @@ void manifold_merge(manifold *m, const manifold *other);
 #define manifold_publish NAME(manifold_publish)
 /// For b at `origin` with a radius of its own, and `radius` for the two together.
 NAME(manifold) manifold_publish(const manifold *m, dvec origin, double radius_of_b, double radius);
-
-/// Rounds for the caller, with no negative zeros.
-ALWAYS_INLINE vec publish_vec(dvec v) { return vec_add(narrow(v), vec_splat(0)); }

@@ -1,4 +1,5 @@
 // The public tests of one shape, and of two. The first shape is b to convex.h, and the second a.
+#include "level/hit.h"
 #include "shape/manifold.h"
 
 typedef struct {
@@ -52,8 +53,9 @@ carom_status NAME(shapes_distance)(const NAME(shape) * first, NAME(pose) first_p
     separation s = separate(&p);
     double distance = s.distance - p.radius;
     dvec on_first = dvec_add(p.origin, dvec_add_scaled(s.on_b, s.normal, p.radius_of_b));
-    *gap = (NAME(gap)){(float)distance, publish_vec(s.normal), publish_vec(on_first),
-                       publish_vec(dvec_add_scaled(on_first, s.normal, distance))};
+    *gap = (NAME(gap)){(float)distance, without_negative_zeros(s.normal),
+                       without_negative_zeros(on_first),
+                       without_negative_zeros(dvec_add_scaled(on_first, s.normal, distance))};
     return CAROM_OK;
 }
 
@@ -91,8 +93,8 @@ carom_status NAME(shapes_meet)(const NAME(shape) * first, NAME(pose) first_pose,
     dvec point = core_arrival_point(&p.a, &p.b, p.offset, velocity, stop);
     point = dvec_add(dvec_add_scaled(p.origin, widen(first_move), stop.time),
                      dvec_add_scaled(point, stop.normal, p.radius_of_b));
-    *meeting = (NAME(meeting)){true, inside, (float)stop.time, publish_vec(point),
-                               publish_vec(stop.normal)};
+    *meeting = (NAME(meeting)){true, inside, (float)stop.time, without_negative_zeros(point),
+                               without_negative_zeros(stop.normal)};
     return CAROM_OK;
 }
 

@@ -83,3 +83,11 @@ double core_sweep(const core *a, const core *b, dvec offset, dvec velocity, doub
 {
     return core_arrival(a, b, offset, velocity, radius, limit).time;
 }
+
+double core_earliest(const core *a, const core *b, dvec offset, dvec velocity, double radius,
+                     double limit)
+{
+    radius += 4 * core_tolerance(a, b, offset, radius);
+    passage p = passage_of(a, b, offset, velocity, radius, limit);
+    return pass_quickly(&p) ? max_double(p.entry.time, 0) : INFINITY;
+}
