@@ -14,11 +14,12 @@ const Table cast_table = {
     "3D casts",
     "From 1 to 3 units off the surface, in any direction: rays of 200 units; spheres of radius 0.5 "
     "and upright capsules of radius 0.4 and axis 1, that move 0.25 to 2 (short) or 64 (long). "
-    "Carom's time includes the whole hit, with its safe position.",
+    "Carom's time includes the whole hit, with its safe position. In a batch row it takes 1,000 "
+    "casts to a call, on one thread; the peers always take one.",
     "ns a cast", "Speed-up"};
 const Table escape_table = {"Rays that escape",
                             "Rays aimed at the vertices of the closed cave, that meet nothing.",
-                            "in 100,000", "Carom's"};
+                            "rays per 100,000", "Carom's"};
 const Table build_table = {"Building a 3D level",
                            "From vertices and indices to a level ready for casts. Carom alone also "
                            "finds each triangle's neighbours.",
@@ -36,8 +37,13 @@ struct Kind {
 
 const Kind kinds[] = {
     {"ray", {0, 0}, 200, 200, 50000, 1},
+    {"ray-batch", {0, 0, true}, 200, 200, 50000, 1},
     {"sphere-short", {0.5f, 0}, 0.25, 2, 20000, 8},
-    {"sphere-long", {0.5f, 0}, 64, 64, 2000, 32},
+    {"sphere-short-batch", {0.5f, 0, true}, 0.25, 2, 20000, 8},
+    {"sphere-long", {0.5f, 0}, 64, 64, 4000, 32},
+    {"sphere-long-batch", {0.5f, 0, true}, 64, 64, 4000, 32},
+    {"capsule-short", {0.4f, 1}, 0.25, 2, 20000, 8},
+    {"capsule-long", {0.4f, 1}, 64, 64, 2000, 32},
 };
 
 // Embree casts only rays; Bullet is the peer for the rest.

@@ -10,6 +10,7 @@ struct MeshCast {
 // An upright capsule; a sphere if it has no axis; a ray if it has no radius either.
 struct Probe {
     float radius, axis;
+    bool in_batches = false; // For a contestant that can.
 };
 
 // Holds a mesh, ready for casts.

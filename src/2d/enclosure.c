@@ -18,7 +18,7 @@ static double crossing_of(const surface *wall, vec point)
     return max_double(way.y / along.y * along.x - way.x, 0);
 }
 
-place_kind tree_locate(const tree *t, const surface *surfaces, vec point)
+place_kind tree_locate(const tree *t, vec point)
 {
     if (!bounds_contain(t->frame, (bounds){point, point}))
         return PLACE_OUTSIDE;
@@ -29,7 +29,7 @@ place_kind tree_locate(const tree *t, const surface *surfaces, vec point)
     for (stretch next; walk_next(&w, length, &next);) {
         sector here = t->sectors.items[next.link];
         for (uint32_t k = here.first; k < here.first + here.count; k++) {
-            const surface *wall = &surfaces[t->walls.items[k]];
+            const surface *wall = &t->surfaces[t->walls.items[k]];
             if (wall->flags & (CAROM_SURFACE_ONE_WAY | CAROM_SURFACE_DISABLED))
                 continue;
             if (next.from == 0 && holds_point(wall, point))

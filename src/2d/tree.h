@@ -43,6 +43,7 @@ typedef struct {
 DECLARE_KERNELS(tree_kernels)
 
 struct tree {
+    surface *surfaces;
     uint32_t root;
     ARRAY(node) nodes;
     index_array first_in_front; ///< For each node, the lowest sector under its front child.
@@ -55,6 +56,14 @@ struct tree {
 };
 
 #include "level/tree_interface.h"
+
+ALWAYS_INLINE surface *tree_surface(const tree *t, uint32_t index) { return &t->surfaces[index]; }
+
+static inline void tree_search_group(const tree *t, search *searches, size_t count)
+{
+    for (size_t k = 0; k < count; k++)
+        tree_search(t, &searches[k]);
+}
 
 ALWAYS_INLINE double height_above(splitter line, dvec point)
 {

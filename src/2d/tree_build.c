@@ -154,11 +154,12 @@ static bool grow_tree(builder *b, carom_level_stats *stats)
     return true;
 }
 
-bool tree_build(heap *h, tree *t, const carom_level_def *def, const surface *surfaces, bounds box,
+bool tree_build(heap *h, tree *t, const carom_level_def *def, surface *surfaces, bounds box,
                 carom_level_stats *stats)
 {
     float magnitude = max_float(vec_magnitude(box.min), vec_magnitude(box.max));
     float size = vec_magnitude(vec_subtract(box.max, box.min));
+    t->surfaces = surfaces;
     t->frame = bounds_grow(box, size / 32 + 4 * FLT_EPSILON * magnitude + FLT_MIN);
     t->tolerance = 0x1p-42 * magnitude;
     t->kernels = pick_tree_kernels(def->simd);
@@ -173,6 +174,7 @@ bool tree_build(heap *h, tree *t, const carom_level_def *def, const surface *sur
 
 void tree_release(heap *h, tree *t)
 {
+    heap_release(h, t->surfaces);
     array_release(h, &t->nodes);
     array_release(h, &t->first_in_front);
     array_release(h, &t->sectors);

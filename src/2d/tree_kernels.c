@@ -115,11 +115,11 @@ ALWAYS_INLINE void search_batch(const tree *t, sector here, uint32_t first, corr
     const uint32_t *walls = t->walls.items + here.first + first;
     if (near & (near - 1)) {
         uint32_t nearest = lowest_bit(no_farther_than(ahead, least_of(ahead)));
-        search_offer(s, walls[nearest]);
+        search_offer(s, walls[nearest], &t->surfaces[walls[nearest]], true);
         near &= no_farther_than(ahead, (float)(speed * search_limit(s))) & ~(1u << nearest);
     }
     for (; near != 0; near &= near - 1)
-        search_offer(s, walls[lowest_bit(near)]);
+        search_offer(s, walls[lowest_bit(near)], &t->surfaces[walls[lowest_bit(near)]], true);
 }
 
 /// Which child of a node holds a point at this height, and which does not. A mispredicted branch
@@ -286,8 +286,10 @@ static void find_nearest_wall(const tree *t, nearest_search *s)
             float wanted = (s->range + distance_error(here)) * (1 + slack);
             lanes away = squared_distances(load_walls(t, here, k, s->centre));
             uint32_t bits = mask_bits(lanes_less_equal(away, lanes_splat(wanted * wanted)));
-            for (bits &= lanes_first(here.count - k); bits != 0; bits &= bits - 1)
-                nearest_offer(s, t->walls.items[here.first + k + lowest_bit(bits)]);
+            for (bits &= lanes_first(here.count - k); bits != 0; bits &= bits - 1) {
+                uint32_t wall = t->walls.items[here.first + k + lowest_bit(bits)];
+                nearest_offer(s, wall, &t->surfaces[wall]);
+            }
         }
 }
 

@@ -52,14 +52,14 @@ static void count_crossing(void *context, uint32_t index, const surface *f, doub
     p->enclosed ^= crosses_ray(f, p->point);
 }
 
-place_kind tree_locate(const tree *t, const surface *surfaces, vec point)
+place_kind tree_locate(const tree *t, vec point)
 {
     if (!bounds_contain(t->frame, (bounds){point, point}))
         return PLACE_OUTSIDE;
     parity p = {.point = point};
     double length = (double)t->frame.max.x - point.x;
     search s = {.kind = SEARCH_VISIT,
-                .surfaces = surfaces,
+
                 .path = {.start = point, .move = {1, 0, 0}},
                 .time = length,
                 .visit = {.call = count_crossing, .context = &p, .limit = length}};

@@ -1,18 +1,13 @@
 // Points and moving balls against one triangle: its face within its boundaries, else its edges.
 #include "surface.h"
 
-// A bound on the rounding of a height above a boundary, relative to its factors.
-static const double boundary_doubt = 0x1p-49;
+// A bound on the rounding of a triple product, relative to its factors.
+static const double triple_doubt = 0x1p-49;
 
 /// No more than the dot product of `inward` and `way`, whatever the rounding of either.
 ALWAYS_INLINE double surely_along(dvec inward, dvec way)
 {
-    return dvec_dot(inward, way) - boundary_doubt * taxicab(inward) * taxicab(way);
-}
-
-ALWAYS_INLINE dvec from_corner(const surface *s, int corner, dvec point)
-{
-    return dvec_subtract(point, widen(s->corners[corner]));
+    return dvec_dot(inward, way) - triple_doubt * taxicab(inward) * taxicab(way);
 }
 
 ALWAYS_INLINE dvec edge_offset(const surface *s, int edge, dvec point)
@@ -51,15 +46,9 @@ dvec surface_offset(const surface *s, dvec point)
     return offset_given_normal(s, surface_normal(s), point);
 }
 
-/// `part / whole`, kept between 0 and 1; 0 if there is no whole.
-ALWAYS_INLINE double share_of(double part, double whole)
-{
-    return min_double(positive_part(part), whole) / (whole + DBL_MIN);
-}
-
-/// The place along a sliver's longest edge is sure and the place across it is not, so the second
-/// is made to fit the first.
-NEVER_INLINE static vec sliver_weights(const surface *s, dvec point)
+// The place along a sliver's longest edge is sure and the place across it is not, so the second
+// is made to fit the first.
+vec surface_sliver_weights(const surface *s, dvec point)
 {
     dvec lengths;
     FOR_EACH_CORNER (k)
@@ -76,18 +65,6 @@ NEVER_INLINE static vec sliver_weights(const surface *s, dvec point)
     DAXES(weights)[second] = positive_part(along - up * peak);
     DAXES(weights)[first] = positive_part(1 - up - DAXES(weights)[second]);
     return narrow(weights);
-}
-
-vec surface_weights_at(const surface *s, dvec point)
-{
-    dvec first = surface_edge(s, 0), last = surface_edge(s, 2), normal = dvec_cross(last, first);
-    double whole = dvec_dot(normal, normal), wide = dvec_dot(first, first) + dvec_dot(last, last);
-    if (UNLIKELY(whole <= 0x1p-24 * wide * wide))
-        return sliver_weights(s, point);
-    dvec turned = dvec_cross(from_corner(s, 0, point), normal);
-    double second = share_of(dvec_dot(turned, last), whole);
-    double third = share_of(dvec_dot(turned, first), whole);
-    return narrow((dvec){positive_part(1 - second - third), second, third});
 }
 
 /// For a ball that starts clear of the edge.
@@ -121,19 +98,58 @@ ALWAYS_INLINE double sweep_edge(const surface *s, int edge, dvec start, dvec vel
     return dvec_dot(dvec_add_scaled(apart, drift, time), drift) < 0 ? time : INFINITY;
 }
 
-/// The first time from `from` to `to` at which a moving point is surely within the boundaries, or
-/// infinity.
-ALWAYS_INLINE double time_within_boundaries(const surface *s, dvec normal, dvec start,
-                                            dvec velocity, double from, double to)
+/// How far a moving point is surely within each boundary, and how fast that grows.
+typedef struct {
+    double depths[3], rates[3];
+} passage;
+
+ALWAYS_INLINE passage passage_of(const surface *s, dvec normal, dvec start, dvec velocity)
 {
+    passage through;
     FOR_EACH_CORNER (k) {
         dvec inward = dvec_cross(normal, surface_edge(s, k));
-        double depth = surely_along(inward, from_corner(s, k, start));
-        double rate = surely_along(inward, velocity), crossing = -depth / rate;
+        through.depths[k] = surely_along(inward, from_corner(s, k, start));
+        through.rates[k] = surely_along(inward, velocity);
+    }
+    return through;
+}
+
+ALWAYS_INLINE bool is_within_at(const passage *through, double time)
+{
+    double least = INFINITY;
+    FOR_EACH_CORNER (k)
+        least = min_double(through->depths[k] + time * through->rates[k], least);
+    return least > 0;
+}
+
+/// The first time from `from` to `to` at which the point is within the boundaries, or infinity.
+ALWAYS_INLINE double first_time_within(const passage *through, double from, double to)
+{
+    FOR_EACH_CORNER (k) {
+        double rate = through->rates[k], crossing = -through->depths[k] / rate;
         from = max_double(rate >= 0 ? crossing : 0, from);
         to = min_double(rate < 0 ? crossing : INFINITY, to);
     }
     return from < to ? from : INFINITY;
+}
+
+/// The edges that a ball may meet from the time `from` on: its path passes near their lines, and is
+/// not surely within their boundaries all that while.
+ALWAYS_INLINE uint32_t edges_in_the_way(const surface *s, const passage *through, dvec start,
+                                        dvec velocity, double radius, double from)
+{
+    uint32_t edges = 0;
+    FOR_EACH_CORNER (k) {
+        dvec along = surface_edge(s, k), way = from_corner(s, k, start);
+        dvec drift = dvec_cross(along, velocity);
+        double doubt = triple_doubt * taxicab(along) * taxicab(velocity) * taxicab(way);
+        double apart = positive_part(fabs(dvec_dot(drift, way)) - doubt);
+        bool passes = apart * apart > radius * radius * dvec_dot(drift, drift);
+        bool stays_within =
+            min_double(through->depths[k] + from * through->rates[k], through->rates[k]) > 0;
+        edges |= (uint32_t) !(passes | stays_within) << k;
+    }
+    return edges;
 }
 
 double surface_sweep_ball(const surface *s, dvec start, dvec velocity, double radius)
@@ -147,22 +163,21 @@ double surface_sweep_ball(const surface *s, dvec start, dvec velocity, double ra
     // This is why a ball that rolls on a floor meets none of the edges in it.
     if (!closing && gap > -touching_tolerance * thickness)
         return INFINITY;
+    passage through = passage_of(s, normal, start, velocity);
+    double landing = gap > 0 ? gap / fabs(climb) : 0;
+    if (is_within_at(&through, landing))
+        return closing ? landing : INFINITY;
     if (gap <= 0) {
         dvec offset = offset_given_normal(s, normal, start);
         if (dvec_dot(offset, offset) <= radius * radius)
             return climb_along(offset, velocity) < 0 ? 0 : INFINITY;
     }
 
-    // A ball that comes over the face later than it reaches the plane has met an edge on the way,
-    // unless it only grazed that.
     double time = INFINITY;
-    if (closing) {
-        double landing = positive_part(gap) / fabs(climb);
-        time = time_within_boundaries(s, normal, start, velocity, landing, -height / climb);
-        if (time == landing)
-            return time;
-    }
-    for (int k = 0; k < 3; k++)
-        time = min_double(sweep_edge(s, k, start, velocity, radius), time);
-    return time;
+    uint32_t edges = edges_in_the_way(s, &through, start, velocity, radius, landing);
+    for (; edges != 0; edges &= edges - 1)
+        time = min_double(sweep_edge(s, (int)lowest_bit(edges), start, velocity, radius), time);
+
+    // A ball that only grazes an edge may still come over it onto the face, and then sink in.
+    return closing ? min_double(first_time_within(&through, landing, -height / climb), time) : time;
 }

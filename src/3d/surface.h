@@ -23,6 +23,11 @@ ALWAYS_INLINE dvec surface_edge(const surface *s, int edge)
     return dvec_between(s->corners[edge], s->corners[next_corner(edge)]);
 }
 
+ALWAYS_INLINE dvec from_corner(const surface *s, int corner, dvec point)
+{
+    return dvec_subtract(point, widen(s->corners[corner]));
+}
+
 #define surface_exact_normal NAME(surface_exact_normal)
 /// `surface_normal` for a sliver.
 dvec surface_exact_normal(const surface *s);
@@ -87,17 +92,36 @@ static inline bool surface_blocks(const surface *s, uint32_t mask, vec point, ve
 /// From the nearest point of the triangle to `point`.
 dvec surface_offset(const surface *s, dvec point);
 
-/// False if the triangle is well over `distance` from `point`. Cheaper than `surface_offset`.
+/// False if the triangle is over `distance` from `point`. Cheaper than `surface_offset`.
 ALWAYS_INLINE bool surface_may_be_within(const surface *s, dvec point, double distance)
 {
     dvec normal = surface_normal(s);
     double height = dvec_dot(normal, dvec_subtract(point, widen(s->corners[0])));
-    return height * height <= 1.03125 * distance * distance * dvec_dot(normal, normal);
+    return height * height <= (1 + 0x1p-32) * distance * distance * dvec_dot(normal, normal);
 }
 
-#define surface_weights_at NAME(surface_weights_at)
+/// `part / whole`, kept between 0 and 1; 0 if there is no whole.
+ALWAYS_INLINE double share_of(double part, double whole)
+{
+    return min_double(positive_part(part), whole) / (whole + DBL_MIN);
+}
+
+#define surface_sliver_weights NAME(surface_sliver_weights)
+/// `surface_weights_at` for a sliver.
+vec surface_sliver_weights(const surface *s, dvec point);
+
 /// The weights of the corners that give a point which is on the triangle, to within rounding.
-vec surface_weights_at(const surface *s, dvec point);
+ALWAYS_INLINE vec surface_weights_at(const surface *s, dvec point)
+{
+    dvec first = surface_edge(s, 0), last = surface_edge(s, 2), normal = dvec_cross(last, first);
+    double whole = dvec_dot(normal, normal), wide = dvec_dot(first, first) + dvec_dot(last, last);
+    if (UNLIKELY(whole <= 0x1p-24 * wide * wide))
+        return surface_sliver_weights(s, point);
+    dvec turned = dvec_cross(from_corner(s, 0, point), normal);
+    double second = share_of(dvec_dot(turned, last), whole);
+    double third = share_of(dvec_dot(turned, first), whole);
+    return narrow((dvec){positive_part(1 - second - third), second, third});
+}
 
 /// The weights of the corners that give the point on the triangle nearest to `point`.
 static inline vec surface_weights(const surface *s, dvec point)

@@ -8,7 +8,7 @@
 #include "level/search.h"
 #include "simd/dispatch.h"
 
-enum { WIDTH = 8, MAX_DEPTH = 36, MAX_PENDING = (WIDTH - 1) * MAX_DEPTH + WIDTH };
+enum { WIDTH = 8, MAX_DEPTH = 24 };
 
 /// A link is a node's index, or this bit with `WIDTH * first + count - 1` for a leaf.
 static const uint32_t leaf_bit = 1u << 31;
@@ -19,14 +19,20 @@ typedef struct {
     uint32_t links[WIDTH];
 } node;
 
-/// A leaf of `count` triangles is this many runs of `count` words, from `leaves[RUNS * first]`:
-/// the axes of each corner, those of the unit normal, and the triangles' indices.
-enum { NORMAL_RUN = 9, INDEX_RUN = 12, RUNS = 13 };
+/// A triangle as the tree keeps it, in one cache line. A leaf is a run of these.
+typedef struct {
+    surface surface;
+    vec normal; ///< Of unit length, or zero.
+    uint32_t index;
+} facet;
+
+_Static_assert(sizeof(facet) == 16 * sizeof(float), "kernels read a facet as four quads");
 
 typedef struct tree tree;
 
 typedef struct {
     void (*search)(const tree *t, search *s);
+    void (*search_together)(const tree *t, search *searches, size_t count);
     survey (*survey)(const tree *t, vec centre, float reach, float far, uint32_t *found,
                      size_t capacity);
     void (*find_nearest)(const tree *t, nearest_search *s);
@@ -36,10 +42,21 @@ DECLARE_KERNELS(tree_kernels)
 
 struct tree {
     ARRAY(node) nodes; ///< The first is the root.
-    float *leaves;
+    facet *facets;
+    uint32_t *places;     ///< Of each triangle, among the facets.
     uint32_t *next_edges; ///< As `link_edges` gives them.
     bounds frame;
     const tree_kernels *kernels;
 };
 
 #include "level/tree_interface.h"
+
+ALWAYS_INLINE surface *tree_surface(const tree *t, uint32_t index)
+{
+    return &t->facets[t->places[index]].surface;
+}
+
+static inline void tree_search_group(const tree *t, search *searches, size_t count)
+{
+    t->kernels->search_together(t, searches, count);
+}

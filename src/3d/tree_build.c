@@ -205,18 +205,8 @@ static int divide(item *items, const pending *p, group parts[WIDTH])
 
 static uint32_t make_leaf(builder *b, group g)
 {
-    for (size_t k = 0; k < g.count; k++) {
-        float *words = b->tree->leaves + (size_t)RUNS * g.first + k;
-        uint32_t triangle = b->items[g.first + k].triangle;
-        const surface *f = &b->surfaces[triangle];
-        vec normal = narrow(surface_front(f));
-        FOR_EACH_AXIS (axis) {
-            FOR_EACH_CORNER (corner)
-                words[(size_t)(3 * corner + axis) * g.count] = AXES(f->corners[corner])[axis];
-            words[(size_t)(NORMAL_RUN + axis) * g.count] = AXES(normal)[axis];
-        }
-        memcpy(&words[INDEX_RUN * g.count], &triangle, sizeof triangle);
-    }
+    for (uint32_t k = g.first; k < g.first + g.count; k++)
+        b->tree->places[b->items[k].triangle] = k;
     b->stats->leaves++;
     return leaf_bit | (WIDTH * g.first + g.count - 1);
 }
@@ -278,32 +268,45 @@ static bool trim_nodes(heap *h, tree *t)
     return true;
 }
 
-bool tree_build(heap *h, tree *t, const carom_level_def *def, const surface *surfaces, bounds box,
-                carom_level_stats *stats)
+static bool make_facets(heap *h, tree *t, const surface *surfaces, size_t count)
 {
-    size_t count = stats->surfaces;
-    t->frame = box;
-    t->kernels = pick_tree_kernels(def->simd);
-    t->next_edges = link_edges(h, surfaces, count);
-    if (t->next_edges == NULL)
+    // Kernels read a whole leaf's worth, so a little past the last.
+    t->facets = heap_allocate(h, count + WIDTH, sizeof(facet));
+    if (t->facets == NULL)
         return false;
-    // Kernels read whole vectors, so a little past the last leaf.
-    t->leaves = heap_allocate(h, RUNS * count + WIDTH, sizeof(float));
-    if (t->leaves == NULL)
-        return false;
-    memset(t->leaves + RUNS * count, 0, WIDTH * sizeof(float));
+    memset(t->facets + count, 0, WIDTH * sizeof(facet));
+    for (uint32_t k = 0; k < count; k++)
+        t->facets[t->places[k]] = (facet){surfaces[k], narrow(surface_front(&surfaces[k])), k};
+    return true;
+}
 
+static bool make_nodes(heap *h, tree *t, const surface *surfaces, carom_level_stats *stats)
+{
     builder b = {.heap = h, .tree = t, .surfaces = surfaces, .stats = stats};
-    b.items = heap_allocate(h, count, sizeof(item));
-    bool built = b.items != NULL && grow_tree(&b, (uint32_t)count);
+    t->places = heap_allocate(h, stats->surfaces, sizeof *t->places);
+    b.items = t->places != NULL ? heap_allocate(h, stats->surfaces, sizeof(item)) : NULL;
+    bool grown = b.items != NULL && grow_tree(&b, (uint32_t)stats->surfaces);
     heap_release(h, b.items);
     array_release(h, &b.stack);
-    return built && trim_nodes(h, t);
+    return grown && trim_nodes(h, t);
+}
+
+bool tree_build(heap *h, tree *t, const carom_level_def *def, surface *surfaces, bounds box,
+                carom_level_stats *stats)
+{
+    t->frame = box;
+    t->kernels = pick_tree_kernels(def->simd);
+    t->next_edges = link_edges(h, surfaces, stats->surfaces);
+    bool built = t->next_edges != NULL && make_nodes(h, t, surfaces, stats) &&
+                 make_facets(h, t, surfaces, stats->surfaces);
+    heap_release(h, surfaces);
+    return built;
 }
 
 void tree_release(heap *h, tree *t)
 {
     array_release(h, &t->nodes);
-    heap_release(h, t->leaves);
+    heap_release(h, t->facets);
+    heap_release(h, t->places);
     heap_release(h, t->next_edges);
 }

@@ -24,6 +24,11 @@ ALWAYS_INLINE vec_lanes spread(vec v)
     return (vec_lanes){lanes_splat(v.x), lanes_splat(v.y), lanes_splat(v.z)};
 }
 
+ALWAYS_INLINE lanes on_axis(vec_lanes v, int axis)
+{
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
 ALWAYS_INLINE vec_lanes minus(vec_lanes a, vec_lanes b)
 {
     return (vec_lanes){lanes_subtract(a.x, b.x), lanes_subtract(a.y, b.y),
@@ -60,34 +65,44 @@ ALWAYS_INLINE vec_lanes cross(vec_lanes a, vec_lanes b)
                        area(a.x, a.y, b.x, b.y)};
 }
 
+/// The links have a cache line of their own, which would otherwise be fetched only after the boxes.
+ALWAYS_INLINE const node *node_at(const tree *t, uint32_t link)
+{
+    prefetch(t->nodes.items[link].links);
+    return &t->nodes.items[link];
+}
+
 typedef struct {
-    const float *words;
-    size_t count;
+    const facet *facets;
+    uint32_t count;
 } leaf;
 
 ALWAYS_INLINE leaf leaf_at(const tree *t, uint32_t link)
 {
-    return (leaf){t->leaves + (size_t)RUNS * ((link ^ leaf_bit) / WIDTH), link % WIDTH + 1};
+    return (leaf){t->facets + (link ^ leaf_bit) / WIDTH, link % WIDTH + 1};
 }
 
-ALWAYS_INLINE uint32_t leaf_bits(leaf l) { return (1u << l.count) - 1; }
-
-ALWAYS_INLINE lanes load_run(leaf l, size_t run, uint32_t first)
+ALWAYS_INLINE lane_mask lanes_in_leaf(leaf l, uint32_t first)
 {
-    return lanes_load(l.words + run * l.count + first);
+    return ints_less(ints_counting_from(first), ints_splat(l.count));
 }
 
-ALWAYS_INLINE vec_lanes load_runs(leaf l, size_t run, uint32_t first)
+/// Reads the same four floats of a vector's worth of facets.
+ALWAYS_INLINE void load_quad(const facet *facets, size_t offset, lanes out[4])
 {
-    return (vec_lanes){load_run(l, run, first), load_run(l, run + 1, first),
-                       load_run(l, run + 2, first)};
+    const float *rows[LANES];
+    UNROLL
+    for (size_t k = 0; k < LANES; k++)
+        rows[k] = (const float *)&facets[k];
+    lanes_load_quads(rows, offset, out);
 }
 
-ALWAYS_INLINE uint32_t triangle_in(leaf l, uint32_t k)
+/// The corners' nine coordinates come first in `words`.
+ALWAYS_INLINE void load_corners(const facet *facets, lanes words[12])
 {
-    uint32_t triangle;
-    memcpy(&triangle, l.words + INDEX_RUN * l.count + k, sizeof triangle);
-    return triangle;
+    UNROLL
+    for (size_t k = 0; k < 12; k += 4)
+        load_quad(facets, k, words + k);
 }
 
 /// The corners are relative to some point.
@@ -95,72 +110,84 @@ typedef struct {
     vec_lanes corners[3], edges[3], normal;
 } triangle_lanes;
 
-ALWAYS_INLINE triangle_lanes load_triangles(leaf l, uint32_t first, vec origin)
+ALWAYS_INLINE triangle_lanes load_triangles(const facet *facets, vec origin)
 {
-    triangle_lanes t = {.normal = load_runs(l, NORMAL_RUN, first)};
+    lanes w[12], normal[4];
+    load_corners(facets, w);
+    load_quad(facets, offsetof(facet, normal) / sizeof(float), normal);
+    const vec_lanes corners[3] = {{w[0], w[1], w[2]}, {w[3], w[4], w[5]}, {w[6], w[7], w[8]}};
+    triangle_lanes t = {.normal = {normal[0], normal[1], normal[2]}};
     FOR_EACH_CORNER (k) {
-        vec_lanes corner = load_runs(l, 3 * (size_t)k, first);
-        t.corners[k] = minus(corner, spread(origin));
-        t.edges[k] = minus(load_runs(l, 3 * (size_t)next_corner(k), first), corner);
+        t.corners[k] = minus(corners[k], spread(origin));
+        t.edges[k] = minus(corners[next_corner(k)], corners[k]);
     }
     return t;
 }
 
-ALWAYS_INLINE uint32_t no_farther_than(const float distances[WIDTH], float range)
+/// How far off each child of a node, or triangle of a leaf, is. One that is out of the question, or
+/// has had its turn, is infinitely far.
+typedef struct {
+    lanes parts[WIDTH / LANES];
+} distances;
+
+ALWAYS_INLINE lanes or_infinity(lane_mask kept, lanes distance)
+{
+    return lanes_select(kept, distance, lanes_splat(INFINITY));
+}
+
+ALWAYS_INLINE uint32_t no_farther_than(const distances *d, float range)
 {
     uint32_t bits = 0;
     FOR_EACH_VECTOR (k)
-        bits |= mask_bits(lanes_less_equal(lanes_load(distances + k), lanes_splat(range))) << k;
+        bits |= mask_bits(lanes_less_equal(d->parts[k / LANES], lanes_splat(range))) << k;
     return bits;
 }
 
-/// Which of the distances that `bits` names, of which there is at least one, is the least.
-ALWAYS_INLINE uint32_t nearest_of(const float distances[WIDTH], uint32_t bits)
+ALWAYS_INLINE float least_distance(const distances *d)
 {
-    uint32_t key = UINT32_MAX;
-    for (; bits != 0; bits &= bits - 1) {
-        uint32_t k = lowest_bit(bits), other = (float_bits(distances[k]) & ~(WIDTH - 1u)) | k;
-        key = other < key ? other : key;
-    }
-    return key % WIDTH;
+    lanes nearest = d->parts[0];
+    FOR_EACH_VECTOR (k)
+        nearest = k > 0 ? lanes_min(d->parts[k / LANES], nearest) : nearest;
+    return lanes_least(nearest);
 }
 
-/// The parts of the tree that a walk has yet to enter, with the nearer of each node's on top.
-typedef struct {
-    size_t count;
-    struct {
-        uint32_t link;
-        float distance;
-    } items[MAX_PENDING];
-} detours;
+ALWAYS_INLINE uint32_t take_nearest(distances *d)
+{
+    uint32_t nearest = lowest_bit(no_farther_than(d, least_distance(d)));
+    FOR_EACH_VECTOR (k)
+        d->parts[k / LANES] = lanes_select(ints_equal(ints_counting_from(k), ints_splat(nearest)),
+                                           lanes_splat(INFINITY), d->parts[k / LANES]);
+    return nearest;
+}
 
-/// Gives the nearest of the children that `bits` names, and leaves the rest for later.
-ALWAYS_INLINE uint32_t enter_nearest(detours *d, const node *n, const float distances[WIDTH],
+/// The nodes above a walk that have children left to enter. Keeping their distances whole, and
+/// picking the least each time, gives the order of a sort without its branches.
+typedef struct {
+    distances children[MAX_DEPTH];
+    const node *nodes[MAX_DEPTH];
+} trail;
+
+/// Gives the nearest child, of the one or more that `bits` names, and leaves the rest for later.
+ALWAYS_INLINE uint32_t enter_nearest(trail *t, size_t *depth, const node *n, distances children,
                                      uint32_t bits)
 {
-    uint32_t nearest = lowest_bit(bits);
-    size_t bottom = d->count;
-    while ((bits &= bits - 1) != 0) {
-        uint32_t other = lowest_bit(bits);
-        uint32_t swap = (other ^ nearest) & (0u - (distances[other] < distances[nearest]));
-        nearest ^= swap;
-        other ^= swap;
-        size_t hole = d->count++;
-        for (; hole > bottom && d->items[hole - 1].distance < distances[other]; hole--)
-            d->items[hole] = d->items[hole - 1];
-        d->items[hole].link = n->links[other];
-        d->items[hole].distance = distances[other];
-    }
-    return n->links[nearest];
+    uint32_t link = n->links[take_nearest(&children)];
+    t->children[*depth] = children;
+    t->nodes[*depth] = n;
+    *depth += (bits & (bits - 1)) != 0;
+    return link;
 }
 
-/// Takes up the latest detour that is still within `range`, if there is one.
-ALWAYS_INLINE bool take_detour(detours *d, float range, uint32_t *link)
+/// Goes back up to the last node with a child within `range`, which is finite, if there is one.
+ALWAYS_INLINE bool backtrack(trail *t, size_t *depth, float range, uint32_t *link)
 {
-    while (d->count > 0)
-        if (d->items[--d->count].distance <= range) {
-            *link = d->items[d->count].link;
+    while (*depth > 0) {
+        size_t top = --*depth;
+        uint32_t bits = no_farther_than(&t->children[top], range);
+        if (bits != 0) {
+            *link = enter_nearest(t, depth, t->nodes[top], t->children[top], bits);
             return true;
         }
+    }
     return false;
 }

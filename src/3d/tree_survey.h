@@ -3,11 +3,10 @@
 
 #include "tree_lanes.h"
 
-/// Which children may be within the range. Writes a little under their squared distances.
-ALWAYS_INLINE uint32_t measure_boxes(const node *n, vec centre, float range_squared,
-                                     float squares[WIDTH])
+/// The squared distances to a node's children.
+ALWAYS_INLINE distances measure_boxes(const node *n, vec centre)
 {
-    uint32_t bits = 0;
+    distances squares;
     FOR_EACH_VECTOR (k) {
         lanes gaps[3];
         FOR_EACH_AXIS (axis) {
@@ -17,11 +16,9 @@ ALWAYS_INLINE uint32_t measure_boxes(const node *n, vec centre, float range_squa
                      lanes_subtract(at, lanes_load(n->sides[axis][1] + k)), lanes_splat(0));
         }
         vec_lanes gap = {gaps[0], gaps[1], gaps[2]};
-        lanes square = dot(gap, gap);
-        lanes_store(squares + k, square);
-        bits |= mask_bits(lanes_less_equal(square, lanes_splat(range_squared))) << k;
+        squares.parts[k / LANES] = dot(gap, gap);
     }
-    return bits;
+    return squares;
 }
 
 /// A little under the distance from the origin to each triangle.
@@ -45,81 +42,76 @@ ALWAYS_INLINE lanes measure_triangles(triangle_lanes t)
     return lanes_max(lanes_subtract(distance, lanes_splat(least_length)), zero);
 }
 
-/// Writes a little under the distances to a leaf's triangles, and gives the least.
-ALWAYS_INLINE float measure_leaf(leaf l, vec centre, float distances[WIDTH])
+ALWAYS_INLINE distances measure_leaf(leaf l, vec centre)
 {
-    lanes nearest = lanes_splat(INFINITY);
-    for (uint32_t k = 0; k < WIDTH; k += LANES) {
-        lanes away = lanes_splat(INFINITY);
-        if (k < l.count)
-            away = lanes_select(ints_less(ints_counting_from(k), ints_splat((uint32_t)l.count)),
-                                measure_triangles(load_triangles(l, k, centre)), away);
-        lanes_store(distances + k, away);
-        nearest = lanes_min(away, nearest);
-    }
-    return lanes_least(nearest);
+    distances d;
+    for (uint32_t k = 0; k < WIDTH; k += LANES)
+        d.parts[k / LANES] =
+            k < l.count ? or_infinity(lanes_in_leaf(l, k),
+                                      measure_triangles(load_triangles(l.facets + k, centre)))
+                        : lanes_splat(INFINITY);
+    return d;
 }
 
-/// Goes on from `*link` to the next leaf that may be within the range, if there is one.
-ALWAYS_INLINE bool find_leaf_near(const tree *t, detours *d, vec centre, float range_squared,
-                                  uint32_t *link)
+/// The leaves round a point, from the nearest outwards.
+typedef struct {
+    size_t depth;
+    bool has_begun;
+    trail trail;
+} tour;
+
+ALWAYS_INLINE void tour_begin(tour *r)
 {
-    while (!(*link & leaf_bit)) {
-        const node *n = &t->nodes.items[*link];
-        float squares[WIDTH];
-        uint32_t bits = measure_boxes(n, centre, range_squared, squares);
+    r->depth = 0;
+    r->has_begun = false;
+}
+
+/// Gives the next leaf that may be within the range, if there is one.
+ALWAYS_INLINE bool tour_next(tour *r, const tree *t, vec centre, float range, leaf *next)
+{
+    float square = min_float(range * range * (1 + slack) + FLT_MIN, FLT_MAX);
+    uint32_t link = 0;
+    if (r->has_begun && !backtrack(&r->trail, &r->depth, square, &link))
+        return false;
+    r->has_begun = true;
+    while (!(link & leaf_bit)) {
+        const node *n = node_at(t, link);
+        distances squares = measure_boxes(n, centre);
+        uint32_t bits = no_farther_than(&squares, square);
         if (bits != 0)
-            *link = enter_nearest(d, n, squares, bits);
-        else if (!take_detour(d, range_squared, link))
+            link = enter_nearest(&r->trail, &r->depth, n, squares, bits);
+        else if (!backtrack(&r->trail, &r->depth, square, &link))
             return false;
     }
+    *next = leaf_at(t, link);
     return true;
-}
-
-/// A little over the square of a range, but finite, so that no empty box is within it.
-ALWAYS_INLINE float ample_square(float range)
-{
-    return min_float(range * range * (1 + slack) + FLT_MIN, FLT_MAX);
 }
 
 static survey survey_triangles(const tree *t, vec centre, float reach, float far, uint32_t *found,
                                size_t capacity)
 {
     survey seen = {0, far};
-    detours d;
-    d.count = 0;
-    uint32_t link = 0;
-    float range_squared = ample_square(far);
-    while (find_leaf_near(t, &d, centre, range_squared, &link)) {
-        leaf l = leaf_at(t, link);
-        float distances[WIDTH];
-        seen.clearance = min_float(measure_leaf(l, centre, distances), seen.clearance);
-        for (uint32_t bits = no_farther_than(distances, reach) & leaf_bits(l); bits != 0;
-             bits &= bits - 1, seen.count++)
+    tour r;
+    tour_begin(&r);
+    for (leaf l; tour_next(&r, t, centre, max_float(seen.clearance, reach), &l);) {
+        distances d = measure_leaf(l, centre);
+        seen.clearance = min_float(least_distance(&d), seen.clearance);
+        uint32_t bits = no_farther_than(&d, min_float(reach, FLT_MAX));
+        for (; bits != 0; bits &= bits - 1, seen.count++)
             if (seen.count < capacity)
-                found[seen.count] = triangle_in(l, lowest_bit(bits));
-        range_squared = ample_square(max_float(seen.clearance, reach));
-        if (!take_detour(&d, range_squared, &link))
-            break;
+                found[seen.count] = l.facets[lowest_bit(bits)].index;
     }
     return seen;
 }
 
 static void find_nearest_triangle(const tree *t, nearest_search *s)
 {
-    detours d;
-    d.count = 0;
-    uint32_t link = 0;
-    while (find_leaf_near(t, &d, s->centre, ample_square(s->range), &link)) {
-        leaf l = leaf_at(t, link);
-        float distances[WIDTH];
-        measure_leaf(l, s->centre, distances);
-        for (uint32_t bits = leaf_bits(l); (bits &= no_farther_than(distances, s->range)) != 0;) {
-            uint32_t k = nearest_of(distances, bits);
-            nearest_offer(s, triangle_in(l, k));
-            bits ^= 1u << k;
+    tour r;
+    tour_begin(&r);
+    for (leaf l; tour_next(&r, t, s->centre, s->range, &l);)
+        for (distances d = measure_leaf(l, s->centre);
+             no_farther_than(&d, min_float(s->range, FLT_MAX)) != 0;) {
+            const facet *f = &l.facets[take_nearest(&d)];
+            nearest_offer(s, f->index, &f->surface);
         }
-        if (!take_detour(&d, ample_square(s->range), &link))
-            break;
-    }
 }

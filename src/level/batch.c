@@ -18,9 +18,11 @@ static void cast_run(void *context, uint32_t task)
 {
     const batch *b = context;
     size_t first = (size_t)task * CASTS_PER_TASK;
-    for (size_t k = first; k < min_size(first + CASTS_PER_TASK, b->count); k++)
-        level_cast(b->level, b->starts[k], b->moves[k], b->radii != NULL ? b->radii[k] : 0, b->mask,
-                   &b->hits[k]);
+    size_t end = min_size(first + CASTS_PER_TASK, b->count);
+    for (size_t k = first; k < end; k += SEARCH_GROUP)
+        level_cast_group(b->level, b->starts + k, b->moves + k,
+                         b->radii != NULL ? b->radii + k : NULL, min_size(end - k, SEARCH_GROUP),
+                         b->mask, b->hits + k);
 }
 
 static carom_status check_batch(const batch *b)

@@ -13,13 +13,13 @@ ALWAYS_INLINE void begin_search(const level *l, search *s, search_kind kind, exa
     double grain =
         grain_for(l, path.start, min_double(farthest, 2 * (l->magnitude + radius)) + radius);
     s->kind = kind;
-    s->surfaces = l->surfaces;
     s->path = path;
     s->radius = radius;
     s->reach = radius + 2 * elbow_room_in_grains * grain;
     s->mask = mask;
     s->time = limit;
     s->best = CAROM_NO_INDEX;
+    s->met = NULL;
     s->depth_squared = 0;
     s->bystander_count = 0;
 }
@@ -112,11 +112,14 @@ ALWAYS_INLINE vec find_safe_position(const level *l, search *s, dvec stop, dvec 
 
 ALWAYS_INLINE void describe_hit(const level *l, search *s, dvec stop, NAME(hit) * hit)
 {
-    const surface *f = &l->surfaces[s->best];
-    dvec offset = surface_offset(f, stop), move = widen(s->path.move);
+    const surface *f = s->met;
     bool as_ball = s->kind == SEARCH_BALL && (s->depth_squared > 0 || !is_speck(s, f));
+    dvec front = surface_front(f), move = widen(s->path.move), normal;
+    // A ray stops on the surface, but for rounding.
+    dvec offset =
+        as_ball ? surface_offset(f, stop)
+                : dvec_scale(front, dvec_dot(front, dvec_subtract(stop, widen(f->corners[0]))));
     // A ball can cross a surface's plane beside it, and then meet its edge from the other side.
-    dvec front = surface_front(f), normal;
     double side = as_ball ? dvec_dot(front, offset) : surface_side(f, s->path.start);
     dvec face = face_towards(front, side);
     bool has_face = dvec_dot(face, face) > 0;
@@ -135,29 +138,52 @@ ALWAYS_INLINE void describe_hit(const level *l, search *s, dvec stop, NAME(hit) 
     hit->tag = f->tag;
 }
 
+ALWAYS_INLINE void begin_cast(const level *l, search *s, vec start, vec move, float radius,
+                              uint32_t mask)
+{
+    begin_search(l, s, radius > 0 ? SEARCH_BALL : SEARCH_RAY,
+                 (exact_ray){.start = start, .move = move}, radius, mask, 1);
+}
+
+static void finish_cast(const level *l, search *s, NAME(hit) * hit)
+{
+    dvec stop = dvec_add_scaled(widen(s->path.start), widen(s->path.move), s->time);
+    *hit = (NAME(hit)){.fraction = (float)s->time, .surface = s->best};
+    if (s->best != CAROM_NO_INDEX)
+        describe_hit(l, s, stop, hit);
+    else
+        hit->safe_position = s->bystander_count == 0 || vec_magnitude(s->path.move) == 0
+                                 ? narrow(stop)
+                                 : find_safe_position(l, s, stop, (dvec){0});
+}
+
 void level_describe_ray(const level *l, exact_ray ray, uint32_t index, NAME(hit) * hit)
 {
+    const surface *f = tree_surface(&l->tree, index);
     search s;
-    begin_search(l, &s, SEARCH_RAY, ray, 0, 0, surface_cast_ray(&l->surfaces[index], &ray));
-    s.best = s.bystanders[s.bystander_count++] = index;
-    *hit = (NAME(hit)){.fraction = (float)s.time, .surface = index};
-    describe_hit(l, &s, dvec_add_scaled(widen(ray.start), widen(ray.move), s.time), hit);
+    begin_search(l, &s, SEARCH_RAY, ray, 0, 0, surface_cast_ray(f, &ray));
+    s.best = index;
+    s.met = s.bystanders[s.bystander_count++] = f;
+    finish_cast(l, &s, hit);
 }
 
 void level_cast(const level *l, vec start, vec move, float radius, uint32_t mask, NAME(hit) * hit)
 {
     search s;
-    run_search(l, &s, radius > 0 ? SEARCH_BALL : SEARCH_RAY,
-               (exact_ray){.start = start, .move = move}, radius, mask, 1);
+    begin_cast(l, &s, start, move, radius, mask);
+    tree_search(&l->tree, &s);
+    finish_cast(l, &s, hit);
+}
 
-    dvec stop = dvec_add_scaled(widen(start), widen(move), s.time);
-    *hit = (NAME(hit)){.fraction = (float)s.time, .surface = s.best};
-    if (s.best != CAROM_NO_INDEX)
-        describe_hit(l, &s, stop, hit);
-    else
-        hit->safe_position = s.bystander_count == 0 || vec_magnitude(move) == 0
-                                 ? narrow(stop)
-                                 : find_safe_position(l, &s, stop, (dvec){0});
+void level_cast_group(const level *l, const vec *starts, const vec *moves, const float *radii,
+                      size_t count, uint32_t mask, NAME(hit) * hits)
+{
+    search searches[SEARCH_GROUP];
+    for (size_t k = 0; k < count; k++)
+        begin_cast(l, &searches[k], starts[k], moves[k], radii != NULL ? radii[k] : 0, mask);
+    tree_search_group(&l->tree, searches, count);
+    for (size_t k = 0; k < count; k++)
+        finish_cast(l, &searches[k], &hits[k]);
 }
 
 carom_status NAME(level_cast_ball)(const level *l, vec start, vec move, float radius,

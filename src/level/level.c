@@ -31,12 +31,12 @@ static carom_status check_flags(const uint32_t *flags, size_t count)
     return CAROM_OK;
 }
 
-static void copy_surfaces(level *l, const carom_level_def *def, const vec *vertices,
-                          const uint32_t *indices)
+static void copy_surfaces(level *l, surface *surfaces, const carom_level_def *def,
+                          const vec *vertices, const uint32_t *indices)
 {
     bounds box = bounds_empty();
     for (size_t i = 0; i < l->stats.surfaces; i++) {
-        surface *s = &l->surfaces[i];
+        surface *s = &surfaces[i];
         s->flags = def->flags != NULL ? def->flags[i] : 0;
         s->category = def->categories != NULL ? def->categories[i] : 1;
         s->tag = def->tags != NULL ? def->tags[i] : 0;
@@ -68,11 +68,10 @@ carom_status NAME(level_create)(const carom_level_def *given, const vec *vertice
         return CAROM_ERROR_OUT_OF_MEMORY;
     *l = (level){.heap = h, .stats = {.surfaces = surface_count, .fill = def.fill}};
 
-    l->surfaces = heap_allocate(&l->heap, surface_count, sizeof(surface));
-    if (l->surfaces != NULL)
-        copy_surfaces(l, &def, vertices, indices);
-    if (l->surfaces == NULL ||
-        !tree_build(&l->heap, &l->tree, &def, l->surfaces, l->bounds, &l->stats)) {
+    surface *surfaces = heap_allocate(&l->heap, surface_count, sizeof(surface));
+    if (surfaces != NULL)
+        copy_surfaces(l, surfaces, &def, vertices, indices);
+    if (surfaces == NULL || !tree_build(&l->heap, &l->tree, &def, surfaces, l->bounds, &l->stats)) {
         NAME(level_destroy)(l);
         return CAROM_ERROR_OUT_OF_MEMORY;
     }
@@ -86,7 +85,6 @@ void NAME(level_destroy)(level *l)
     if (l == NULL)
         return;
     tree_release(&l->heap, &l->tree);
-    heap_release(&l->heap, l->surfaces);
     heap_release(&l->heap, l);
 }
 
@@ -106,7 +104,7 @@ carom_status NAME(level_get_surface)(const level *l, uint32_t index, surface *ou
         return CAROM_ERROR_NULL;
     if (index >= l->stats.surfaces)
         return CAROM_ERROR_BAD_INDEX;
-    *out = l->surfaces[index];
+    *out = level_surface(l, index);
     return CAROM_OK;
 }
 
@@ -118,7 +116,7 @@ carom_status NAME(level_set_enabled)(level *l, const uint32_t *surfaces, size_t 
         if (surfaces[k] >= l->stats.surfaces)
             return CAROM_ERROR_BAD_INDEX;
     for (size_t k = 0; k < count; k++) {
-        uint32_t *flags = &l->surfaces[surfaces[k]].flags;
+        uint32_t *flags = &tree_surface(&l->tree, surfaces[k])->flags;
         *flags = enabled ? *flags & ~CAROM_SURFACE_DISABLED : *flags | CAROM_SURFACE_DISABLED;
     }
     return CAROM_OK;
@@ -131,7 +129,7 @@ carom_status NAME(level_is_open)(const level *l, vec point, bool *open)
     TRY(check_vec(point));
     if (l->stats.fill == CAROM_LEVEL_OPEN)
         return CAROM_ERROR_NOT_CLOSED;
-    *open = tree_locate(&l->tree, l->surfaces, point) ==
+    *open = tree_locate(&l->tree, point) ==
             (l->stats.fill == CAROM_LEVEL_HOLLOW ? PLACE_ENCLOSED : PLACE_OUTSIDE);
     return CAROM_OK;
 }

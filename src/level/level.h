@@ -6,7 +6,6 @@
 
 struct NAME(level) {
     heap heap;
-    surface *surfaces;
     bounds bounds;
     float magnitude; ///< Of its greatest coordinate.
     tree tree;
@@ -38,6 +37,11 @@ static inline double grain_for(const level *l, vec start, double magnitude)
 /// The public cast of a ball or a ray, once its arguments are checked.
 void level_cast(const level *l, vec start, vec move, float radius, uint32_t mask, NAME(hit) * hit);
 
+#define level_cast_group NAME(level_cast_group)
+/// Up to SEARCH_GROUP public casts, whose arguments are checked. Null `radii` means rays.
+void level_cast_group(const level *l, const vec *starts, const vec *moves, const float *radii,
+                      size_t count, uint32_t mask, NAME(hit) * hits);
+
 #define level_describe_ray NAME(level_describe_ray)
 /// The hit of a ray on a surface that it is known to touch, as if there were no other.
 void level_describe_ray(const level *l, exact_ray ray, uint32_t index, NAME(hit) * hit);
@@ -49,7 +53,10 @@ void level_describe_ray(const level *l, exact_ray ray, uint32_t index, NAME(hit)
 uint32_t level_sweep_ball(const level *l, vec start, vec velocity, double radius, uint32_t mask,
                           double *time);
 
-static inline surface level_surface(const level *l, uint32_t index) { return l->surfaces[index]; }
+static inline surface level_surface(const level *l, uint32_t index)
+{
+    return *tree_surface(&l->tree, index);
+}
 
 #define level_visit NAME(level_visit)
 /// Offers every enabled surface, whatever its category, that a box of these `half` extents, rounded

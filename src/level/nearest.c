@@ -25,8 +25,7 @@ carom_status NAME(level_find_nearest)(const level *l, vec point, float range,
     TRY(check_vec(point));
     if (range != INFINITY)
         TRY(check_radius(range));
-    nearest_search s = {.surfaces = l->surfaces,
-                        .centre = point,
+    nearest_search s = {.centre = point,
                         .mask = mask_of(filter),
                         .distance_squared = (double)range * range,
                         .range = range,
@@ -34,6 +33,6 @@ carom_status NAME(level_find_nearest)(const level *l, vec point, float range,
     tree_find_nearest(&l->tree, &s);
     *nearest = (NAME(nearest)){.distance = range, .surface = s.best};
     if (s.best != CAROM_NO_INDEX)
-        describe_nearest(&l->surfaces[s.best], point, nearest);
+        describe_nearest(tree_surface(&l->tree, s.best), point, nearest);
     return CAROM_OK;
 }

@@ -23,6 +23,9 @@ typedef struct {
 
 enum { MAX_BYSTANDERS = 16 };
 
+// The most casts that go through a tree together. More hide more waiting, and take more stack.
+enum { SEARCH_GROUP = 32 };
+
 /// A ball that no surface may enter but the one that was hit.
 typedef struct {
     vec centre;
@@ -32,7 +35,6 @@ typedef struct {
 
 typedef struct {
     search_kind kind;
-    const surface *surfaces;
     exact_ray path;
     double radius;
     double reach; ///< Surfaces this near to the path must be offered.
@@ -40,11 +42,12 @@ typedef struct {
 
     double time;          ///< Of the best hit so far, and at first the limit.
     uint32_t best;        ///< CAROM_NO_INDEX until there is one.
+    const surface *met;   ///< That surface, or null.
     double depth_squared; ///< How far the deepest start inside falls short of the squared radius.
 
     /// Everything offered, which is what a safe position must keep clear of. The count goes on
     /// rising when the list is full.
-    uint32_t bystanders[MAX_BYSTANDERS];
+    const surface *bystanders[MAX_BYSTANDERS];
     uint32_t bystander_count;
     elbow_room room;
     visitation visit;
@@ -73,6 +76,7 @@ ALWAYS_INLINE bool note_start_inside(search *s, const surface *f, uint32_t index
     if (depth > s->depth_squared || (depth == s->depth_squared && index < s->best)) {
         s->depth_squared = depth;
         s->best = index;
+        s->met = f;
         s->time = 0;
     }
     return true;
@@ -87,10 +91,9 @@ ALWAYS_INLINE bool is_speck(const search *s, const surface *f)
     return s->radius < 0x1p-44 * scale;
 }
 
-ALWAYS_INLINE void note_crowding(search *s, uint32_t index)
+ALWAYS_INLINE void note_crowding(search *s, const surface *f)
 {
-    const surface *f = &s->surfaces[index];
-    if (!(surface_may_be_within(f, widen(s->room.centre), s->room.radius) & (index != s->best)))
+    if (!(surface_may_be_within(f, widen(s->room.centre), s->room.radius) & (f != s->met)))
         return;
     dvec offset = surface_offset(f, widen(s->room.centre));
     s->room.crowded |= dvec_dot(offset, offset) < s->room.radius * s->room.radius;
@@ -106,33 +109,38 @@ ALWAYS_INLINE double time_of_hit(const search *s, const surface *f)
     return surface_sweep_ball(f, widen(s->path.start), widen(s->path.move), s->radius);
 }
 
-ALWAYS_INLINE void offer_to_visitor(search *s, uint32_t index)
+ALWAYS_INLINE void offer_to_visitor(search *s, uint32_t index, const surface *f)
 {
-    if ((s->surfaces[index].flags & CAROM_SURFACE_DISABLED) || s->time < 0)
+    if ((f->flags & CAROM_SURFACE_DISABLED) || s->time < 0)
         return;
-    s->visit.call(s->visit.context, index, &s->surfaces[index], &s->visit.limit);
+    s->visit.call(s->visit.context, index, f, &s->visit.limit);
     s->time = min_double(s->visit.limit, s->time);
 }
 
-ALWAYS_INLINE void search_offer(search *s, uint32_t index)
+/// `near_start` may be false if the surface is known to be out of reach of the path's start.
+ALWAYS_INLINE void search_offer(search *s, uint32_t index, const surface *f, bool near_start)
 {
-    const surface *f = &s->surfaces[index];
     if (UNLIKELY(s->kind >= SEARCH_ROOM)) {
         if (s->kind == SEARCH_VISIT)
-            offer_to_visitor(s, index);
+            offer_to_visitor(s, index, f);
         else if (surface_faces(f, s->mask, s->path.start))
-            note_crowding(s, index);
+            note_crowding(s, f);
         return;
     }
     if (!surface_faces(f, s->mask, s->path.start))
         return;
-    s->bystanders[s->bystander_count++ % MAX_BYSTANDERS] = index;
-    if (s->kind == SEARCH_BALL && note_start_inside(s, f, index))
+    s->bystanders[s->bystander_count++ % MAX_BYSTANDERS] = f;
+    if (s->kind == SEARCH_BALL &&
+        (near_start ? note_start_inside(s, f, index) : s->depth_squared > 0))
         return;
     double time = time_of_hit(s, f);
-    if (UNLIKELY(time == s->time) && index < s->best)
-        s->best = index;
-    s->best ^= (s->best ^ index) & (0u - (time < s->time));
+    bool is_better = time < s->time;
+    if (UNLIKELY(time == s->time))
+        is_better = index < s->best;
+    // Whether it is better cannot be foreseen, so this takes no branch.
+    const surface *choices[] = {s->met, f};
+    s->met = choices[is_better];
+    s->best ^= (s->best ^ index) & (0u - is_better);
     s->time = min_double(time, s->time);
 }
 
@@ -143,7 +151,6 @@ typedef struct {
 
 /// A search for the surface nearest to a point.
 typedef struct {
-    const surface *surfaces;
     vec centre;
     uint32_t mask;
     double distance_squared; ///< To the best so far, and at first the limit.
@@ -151,9 +158,8 @@ typedef struct {
     uint32_t best;           ///< CAROM_NO_INDEX until there is one.
 } nearest_search;
 
-static inline void nearest_offer(nearest_search *s, uint32_t index)
+static inline void nearest_offer(nearest_search *s, uint32_t index, const surface *f)
 {
-    const surface *f = &s->surfaces[index];
     if (!surface_faces(f, s->mask, s->centre))
         return;
     dvec offset = surface_offset(f, widen(s->centre));

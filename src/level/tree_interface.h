@@ -1,11 +1,14 @@
-// What a level asks of its dimension's tree. A tree.h includes this after its types.
+// What a level asks of its dimension's tree. A tree.h includes this after its types, and also gives
+// `tree_surface`, which finds a surface by its index, and `tree_search_group`, which is
+// `tree_search` for up to SEARCH_GROUP casts at once.
 #pragma once
 
 typedef enum { PLACE_OUTSIDE, PLACE_ENCLOSED, PLACE_ON_SURFACE } place_kind;
 
 #define tree_build NAME(tree_build)
-/// Reads the number of surfaces from `stats`, and writes the tree's figures there.
-bool tree_build(heap *h, tree *t, const carom_level_def *def, const surface *surfaces, bounds box,
+/// Takes over `surfaces`, a block of the heap, even if it fails. Reads their number from `stats`,
+/// and writes the tree's figures there.
+bool tree_build(heap *h, tree *t, const carom_level_def *def, surface *surfaces, bounds box,
                 carom_level_stats *stats);
 
 #define tree_release NAME(tree_release)
@@ -13,7 +16,7 @@ void tree_release(heap *h, tree *t);
 
 #define tree_locate NAME(tree_locate)
 /// Exact. Surfaces that are one-way or disabled do not count.
-place_kind tree_locate(const tree *t, const surface *surfaces, vec point);
+place_kind tree_locate(const tree *t, vec point);
 
 /// Offers the search every surface within its reach of its path, up to its limit.
 static inline void tree_search(const tree *t, search *s) { t->kernels->search(t, s); }

@@ -21,7 +21,7 @@ static float gather_surfaces(world *w, const body *b, vec centre, float reach, f
         seen = tree_survey(&w->level->tree, centre, reach, far, found->items, found->capacity);
     }
     for (size_t k = 0; k < seen.count; k++)
-        if (surface_faces(&w->level->surfaces[found->items[k]], b->filter.mask, centre))
+        if (surface_faces(tree_surface(&w->level->tree, found->items[k]), b->filter.mask, centre))
             keep(w, found->items[k], true);
     return seen.clearance;
 }
@@ -81,10 +81,10 @@ support obstacle_support(const world *w, obstacle o, dvec point)
 {
     support s = {.obstacle = o, .restitution = 1, .key = obstacle_key(w, o)};
     if (o.is_surface) {
-        dvec offset = surface_offset(&w->level->surfaces[o.index], point);
+        dvec offset = surface_offset(tree_surface(&w->level->tree, o.index), point);
         s.distance = dvec_length(offset);
         s.normal = s.distance > 0 ? dvec_scale(offset, 1 / s.distance)
-                                  : surface_front(&w->level->surfaces[o.index]);
+                                  : surface_front(tree_surface(&w->level->tree, o.index));
     } else {
         const body *other = &w->fixed.bodies.items[o.index], viewer = ball_of(0);
         dvec offset = dvec_subtract(widen(w->fixed.legs.items[o.index].origin), point);
@@ -101,7 +101,7 @@ support obstacle_support(const world *w, obstacle o, dvec point)
 double obstacle_delay(const world *w, obstacle o, const leg *l, double radius)
 {
     if (o.is_surface) {
-        const surface *s = &w->level->surfaces[o.index];
+        const surface *s = tree_surface(&w->level->tree, o.index);
         return surface_blocks(s, UINT32_MAX, l->origin, l->velocity)
                    ? surface_sweep_ball(s, widen(l->origin), widen(l->velocity), radius)
                    : INFINITY;

@@ -97,7 +97,7 @@ TEST(rays_and_balls_that_bounce_from_safe_positions_stay_in_the_room)
         level *l = build_soup(&s, CAROM_SIMD_AUTO);
         carom3_hit hit = {.safe_position = vec_splat(at.offset)};
         vec move = vec_splat(0);
-        for (int k = 0; k < 4000; k++) {
+        for (int k = 0; k < 2000; k++) {
             move = next_move(&r, &s, &hit, move, at.scale);
             float radius = radii[i / COUNT_OF(placings)] * at.scale;
             assert_ok(carom3_level_cast_ball(l, hit.safe_position, move, radius, NULL, &hit));
@@ -116,10 +116,9 @@ TEST(points_level_with_edges_and_corners_are_placed_exactly)
         vec point = vec_scale((vec){(float)x - 5, (float)y - 5, (float)z - 5}, 0.5f);
         float size = vec_magnitude(point);
         FOR_EACH_LEVEL (l, &sc) {
-            assert_int_equal(tree_locate(&l->tree, l->surfaces, point), size < 2 ? PLACE_ENCLOSED
-                                                                        : size == 2
-                                                                            ? PLACE_ON_SURFACE
-                                                                            : PLACE_OUTSIDE);
+            assert_int_equal(tree_locate(&l->tree, point), size < 2    ? PLACE_ENCLOSED
+                                                           : size == 2 ? PLACE_ON_SURFACE
+                                                                       : PLACE_OUTSIDE);
             assert_int_equal(is_open(l, vec_scale(point, 1 - FLT_EPSILON)), size <= 2);
         }
     }

@@ -274,7 +274,8 @@ TEST(switching_surfaces_gives_the_level_that_was_built_so)
             const uint32_t one_bad[] = {chosen[0], s->count};
             assert_int_equal(NAME(level_set_enabled)(l, one_bad, 2, round % 2 == 0),
                              CAROM_ERROR_BAD_INDEX);
-            assert_memory_equal(l->surfaces, s->surfaces, s->count * sizeof(surface));
+            for (uint32_t k = 0; k < s->count; k++)
+                assert_int_equal(level_surface(l, k).flags, s->surfaces[k].flags);
         }
         for (int k = 0; k < 50; k++) {
             trial t = random_trial(&r, s, false, placings[0]);
@@ -286,38 +287,48 @@ TEST(switching_surfaces_gives_the_level_that_was_built_so)
     scene_free(&switched);
 }
 
-TEST(batches_give_what_single_casts_do_on_any_threads)
+static void check_batches(const scene *sc, rng *r, bool whole, placing at)
 {
-    enum { COUNT = 1300 };
+    enum { COUNT = 1100 };
     static vec starts[COUNT], moves[COUNT];
     static float radii[COUNT];
     static NAME(hit) balls[COUNT], rays[COUNT];
-    rng r = {3};
-    scene sc = scene_of(random_soup(&r, 200, false, placings[0]));
     for (size_t k = 0; k < COUNT; k++) {
-        trial t = random_trial(&r, &sc.soup, false, placings[0]);
+        trial t = random_trial(r, &sc->soup, whole, at);
         starts[k] = t.start;
         moves[k] = t.move;
         radii[k] = k % 5 ? t.radius : 0;
     }
     const carom_filter filter = {1, 1};
     const carom_threads three = {.count = 3};
-    assert_ok(
-        NAME(level_cast_balls)(sc.levels[0], starts, moves, radii, COUNT, &filter, &three, balls));
-    assert_ok(NAME(level_cast_rays)(sc.levels[0], starts, moves, COUNT, &filter, NULL, rays));
+    FOR_EACH_LEVEL (l, sc) {
+        assert_ok(NAME(level_cast_balls)(l, starts, moves, radii, COUNT, &filter, &three, balls));
+        assert_ok(NAME(level_cast_rays)(l, starts, moves, COUNT, &filter, NULL, rays));
 
-    // A batch that is refused leaves those hits as they are.
-    radii[COUNT - 1] = -radii[COUNT - 1];
-    assert_int_equal(
-        NAME(level_cast_balls)(sc.levels[0], moves, starts, radii, COUNT, NULL, NULL, balls),
-        CAROM_ERROR_BAD_RADIUS);
-    for (size_t k = 0; k < COUNT; k++) {
-        NAME(hit) ball = scene_cast(&sc, starts[k], moves[k], fabsf(radii[k]), 1);
-        NAME(hit) ray = scene_cast(&sc, starts[k], moves[k], 0, 1);
-        assert_same_hit(&balls[k], &ball);
-        assert_same_hit(&rays[k], &ray);
+        // A batch that is refused leaves those hits as they are.
+        radii[COUNT - 1] = -radii[COUNT - 1];
+        assert_int_equal(NAME(level_cast_balls)(l, moves, starts, radii, COUNT, NULL, NULL, balls),
+                         CAROM_ERROR_BAD_RADIUS);
+        radii[COUNT - 1] = -radii[COUNT - 1];
+        for (size_t k = 0; k < COUNT; k++) {
+            NAME(hit) hit;
+            assert_ok(NAME(level_cast_ball)(l, starts[k], moves[k], radii[k], &filter, &hit));
+            assert_same_hit(&balls[k], &hit);
+            assert_ok(NAME(level_cast_ray)(l, starts[k], moves[k], &filter, &hit));
+            assert_same_hit(&rays[k], &hit);
+        }
     }
-    scene_free(&sc);
+}
+
+TEST(batches_give_what_single_casts_do_on_any_threads)
+{
+    rng r = {3};
+    for (int whole = 0; whole < 2; whole++) {
+        placing at = placings[whole ? 0 : 3];
+        scene sc = scene_of(random_soup(&r, 200, whole, at));
+        check_batches(&sc, &r, whole, at);
+        scene_free(&sc);
+    }
 }
 
 /// Surface k stands across the x axis at `count - k`.
