@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/sort.h"
 #include "broad/broad.h"
+#include "broad/pair_table.h"
 
 // An insertion sort gives way to a radix sort after this many moves for each interval.
 enum { PATIENCE = 16 };

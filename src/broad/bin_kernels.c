@@ -1,128 +1,177 @@
 // A ring's first pass: cuts boxes into pieces, several at a time, and bins them by chunk.
 #include "broad/ring_lanes.h"
 
-enum { BLOCK = 512, STAGE_SIZE = 256, STAGE_ROOM = STAGE_SIZE + 2 * LANES };
+// Longer blocks leave fewer vectors part empty, and take more of the cache.
+enum { BLOCK = 512, BLOCK_ROOM = BLOCK + LANES };
 
-/// Pieces that have been cut, several at a time, and wait to be binned one by one.
+// A key's lowest flag is for x, and the rest follow by axis.
+ALWAYS_INLINE uint32_t not_first_flag(int axis) { return 1u << axis; }
+
+/// What is left of some boxes, each from one of its strips on.
 typedef struct {
-    uint32_t key[STAGE_ROOM], chunk[STAGE_ROOM], id[STAGE_ROOM];
-} stage;
+    uint32_t turn[BLOCK_ROOM]; ///< How far round the ring it starts, of 2^32.
+    uint32_t tail[BLOCK_ROOM]; ///< A key, but in place of the bucket, the strips left on each axis.
+    uint32_t id[BLOCK_ROOM];
+    size_t count;
+} remnants;
 
-typedef struct {
-    int_lanes low[3], extra[3]; ///< The first cell on each axis, and how many more.
-    int_lanes turn, ids;
-} cell_lanes;
-
-static bool open_page(binner *b, bin *full)
+/// Fills the last vector with remnants that reach no further.
+ALWAYS_INLINE void close_remnants(remnants *r, size_t count)
 {
-    if (b->next_page == b->end_page)
-        return !(b->overflowed = true);
-    b->earlier_page[b->next_page] = (full->next_piece - 1) / PAGE_PIECES;
+    ints_store(r->turn + count, ints_splat(0));
+    ints_store(r->tail + count, ints_splat(0));
+    r->count = count;
+}
+
+ALWAYS_INLINE uint32_t strips_left_shift(int axis)
+{
+    return KEY_BUCKET_SHIFT + 4 * (uint32_t)(axis - 1);
+}
+
+static bool open_page(binner *b, bin *full, bool copied)
+{
+    if (b->next_page == b->end_page) {
+        uint32_t first = b->overflowed ? b->store.page_count
+                                       : atomic_fetch_add(b->pages_claimed, PAGES_PER_CLAIM);
+        if (first + PAGES_PER_CLAIM > b->store.page_count)
+            return !(b->overflowed = true);
+        b->next_page = first;
+        b->end_page = first + PAGES_PER_CLAIM;
+    }
+    b->store.earlier_page[b->next_page] = (full->next_piece - 1) / PAGE_PIECES;
     full->next_piece = b->next_page++ * PAGE_PIECES;
     full->pages++;
+    prefetch_page(&b->store, (size_t)b->next_page * PAGE_PIECES, copied);
     return true;
 }
 
-/// Bins the `count` staged pieces from `first` on.
-ALWAYS_INLINE bool bin_group(const stage *s, size_t first, size_t count, binner *b)
+ALWAYS_INLINE bool bin_group(binner *b, bin *bins, piece_store store, const uint32_t *chunks,
+                             const piece *pieces, size_t count, bool copied)
 {
-    bin *targets[GROUP];
-    uint32_t places[GROUP];
+    size_t places[GROUP];
     UNROLL
     for (size_t k = 0; k < count; k++)
-        targets[k] = &b->bins[s->chunk[first + k]];
+        places[k] = chunks[k];
     UNROLL
     for (size_t k = 0; k < count; k++) {
-        if (UNLIKELY(targets[k]->next_piece % PAGE_PIECES == 0) && !open_page(b, targets[k]))
+        bin *target = &bins[places[k]];
+        if (UNLIKELY(target->next_piece % PAGE_PIECES == 0) && !open_page(b, target, copied))
             return false;
-        places[k] = targets[k]->next_piece++;
+        places[k] = target->next_piece++;
     }
-    piece *pieces = b->pieces;
-    bounds *copies = b->copies;
-    const bounds *boxes = b->boxes;
     UNROLL
-    for (size_t k = 0; k < count; k++)
-        pieces[places[k]] = (piece){s->key[first + k], s->id[first + k]};
-    UNROLL
-    for (size_t k = 0; k < count && copies != NULL; k++) {
-        copies[places[k]] = boxes[s->id[first + k]];
-        prefetch(&copies[places[k] + 4]);
-        prefetch(&pieces[places[k] + 8]);
+    for (size_t k = 0; k < count; k++) {
+        char *to = stored_at(&store, places[k], copied);
+        if (copied) {
+            memcpy(to, &store.boxes[pieces[k].id], sizeof(bounds));
+            memcpy(to + offsetof(copied_piece, piece), &pieces[k], sizeof(piece));
+            prefetch(to + sizeof(copied_piece) + HEAP_ALIGNMENT - 1);
+        } else {
+            memcpy(to, &pieces[k], sizeof(piece));
+        }
     }
     return true;
 }
 
-/// With a single chunk, pages follow each other and there is nothing to scatter.
-static void bin_in_order(const stage *s, size_t count, binner *b)
+ALWAYS_INLINE void scatter(binner *b, const uint32_t *chunks, const piece *pieces, size_t count,
+                           bool copied)
 {
-    bin *only = b->bins;
-    size_t pages = (pieces_in_bin(*only) + count + PAGE_PIECES - 1) / PAGE_PIECES;
-    uint32_t first = b->first_page * PAGE_PIECES + pieces_in_bin(*only);
-    for (; only->pages < pages; only->next_piece += PAGE_PIECES)
-        if (!open_page(b, only))
-            return;
-    only->next_piece = first + (uint32_t)count;
-    piece *restrict pieces = b->pieces + first;
-    for (size_t k = 0; k < count; k++)
-        pieces[k] = (piece){s->key[k], s->id[k]};
-}
-
-static void bin_stage(const ring_plan *plan, const stage *s, size_t count, binner *b)
-{
-    if (chunk_count(plan) == 1) {
-        bin_in_order(s, count, b);
-        return;
-    }
+    const piece_store store = b->store;
+    bin *bins = b->bins;
     size_t k = 0;
-    while (k + GROUP <= count && bin_group(s, k, GROUP, b))
+    while (k + GROUP <= count && bin_group(b, bins, store, chunks + k, pieces + k, GROUP, copied))
         k += GROUP;
-    while (k < count && bin_group(s, k, 1, b))
+    while (k < count && bin_group(b, bins, store, chunks + k, pieces + k, 1, copied))
         k++;
 }
 
-ALWAYS_INLINE size_t stage_lanes(stage *s, size_t count, uint32_t bits, int_lanes key,
-                                 int_lanes chunk, int_lanes id)
+/// With a single chunk there is nothing to scatter.
+static void bin_in_order(binner *b, const piece *pieces, size_t count)
 {
-    ints_compress(s->key + count, bits, key);
-    ints_compress(s->chunk + count, bits, chunk);
-    ints_compress(s->id + count, bits, id);
-    return count + lanes_counted(bits);
+    bin *only = b->bins;
+    for (size_t first = 0, run; first < count; first += run) {
+        if (only->next_piece % PAGE_PIECES == 0 && !open_page(b, only, false))
+            return;
+        run = min_size(count - first, PAGE_PIECES - only->next_piece % PAGE_PIECES);
+        memcpy(stored_at(&b->store, only->next_piece, false), pieces + first, run * sizeof *pieces);
+        only->next_piece += (uint32_t)run;
+    }
 }
 
-/// Stages the piece in each box's strip number (y, z), cut in two where it runs out of its chunk.
-ALWAYS_INLINE size_t cut_strip(const ring_plan *plan, const cell_lanes *c, uint32_t y, uint32_t z,
-                               uint32_t bits, bool all_lanes, stage *s, size_t count)
+static NEVER_INLINE void bin_pieces(const ring_plan *plan, binner *b, const uint32_t *chunks,
+                                    const piece *pieces, size_t count)
 {
-    int_lanes turn = ints_add(c->turn, ints_splat(y * strip_turns[1] + z * strip_turns[2]));
-    int_lanes place = ints_add(c->low[0], ints_shift_right(turn, 32 - plan->ring_bits));
-    int_lanes last = ints_splat((1u << plan->chunk_bits) - 1),
-              chunks = ints_splat(chunk_count(plan) - 1);
-    int_lanes bucket = ints_and(place, last), room = ints_subtract(last, bucket);
-    int_lanes chunk = ints_shift_right(place, plan->chunk_bits);
+    if (plan->copies_boxes)
+        scatter(b, chunks, pieces, count, true);
+    else if (chunk_count(plan) > 1)
+        scatter(b, chunks, pieces, count, false);
+    else
+        bin_in_order(b, pieces, count);
+}
 
-    int_lanes strip =
-        ints_and(ints_add(c->low[1], ints_splat(y)), ints_splat((1u << KEY_STRIP_BITS) - 1));
-    strip = ints_or(strip, ints_shift_left(ints_add(c->low[2], ints_splat(z)), KEY_STRIP_BITS));
-    int_lanes tail = ints_and(ints_shift_left(strip, KEY_STRIP_SHIFT), ints_splat(KEY_STRIP));
-    tail = ints_or(tail, ints_splat((y > 0 ? 2u : 0) | (z > 0 ? 4u : 0)));
+/// Ends a piece with its chunk, and bins the rest of it at the start of the next.
+static void cut_at_chunk_end(const ring_plan *plan, binner *b, uint32_t chunk, piece *whole)
+{
+    uint32_t beyond = last_bucket(whole->key) - (1u << plan->chunk_bits);
+    uint32_t kept = whole->key & (KEY_STRIP | KEY_FLAGS);
+    piece rest = {beyond << KEY_SPAN_SHIFT | kept | not_first_flag(0), whole->id};
+    uint32_t next = (chunk + 1) % chunk_count(plan);
+    whole->key -= (beyond + 1) << KEY_SPAN_SHIFT;
+    bin_pieces(plan, b, &next, &rest, 1);
+}
 
-    int_lanes key = ints_or(ints_shift_left(bucket, KEY_BUCKET_SHIFT),
-                            ints_shift_left(ints_min(c->extra[0], room), KEY_SPAN_SHIFT));
-    if (all_lanes) {
-        ints_store(s->key + count, ints_or(key, tail));
-        ints_store(s->chunk + count, ints_and(chunk, chunks));
-        ints_store(s->id + count, c->ids);
-        count += LANES;
-    } else {
-        count = stage_lanes(s, count, bits, ints_or(key, tail), ints_and(chunk, chunks), c->ids);
+/// Bins each remnant's piece in the strip that it starts in.
+static void bin_first_strips(const ring_plan *plan, const remnants *r, binner *b)
+{
+    uint32_t chunks[BLOCK_ROOM], overrunning[BLOCK_ROOM];
+    piece pieces[BLOCK_ROOM];
+    uint32_t turn_shift = 32 - plan->ring_bits, chunk_bits = plan->chunk_bits;
+    int_lanes last = ints_splat((1u << chunk_bits) - 1);
+    size_t count = r->count, overruns = 0;
+    for (size_t k = 0; k < count; k += LANES) {
+        int_lanes place = ints_shift_right(ints_load(r->turn + k), turn_shift);
+        int_lanes bucket = ints_and(place, last);
+        int_lanes tail = ints_and(ints_load(r->tail + k), ints_splat((1u << KEY_BUCKET_SHIFT) - 1));
+        int_lanes keys = ints_or(ints_shift_left(bucket, KEY_BUCKET_SHIFT), tail);
+        ints_store(chunks + k, ints_shift_right(place, chunk_bits));
+        ints_store_pairs(&pieces[k].key, keys, ints_load(r->id + k));
+        int_lanes end = ints_add(bucket, ints_shift_right(tail, KEY_SPAN_SHIFT));
+        uint32_t bits = mask_bits(ints_less(last, end));
+        for (; UNLIKELY(bits != 0); bits &= bits - 1)
+            overrunning[overruns++] = (uint32_t)k + lowest_bit(bits);
     }
-    bits &= mask_bits(ints_less(room, c->extra[0]));
-    if (UNLIKELY(bits != 0)) {
-        int_lanes one = ints_splat(1), rest = ints_subtract(c->extra[0], ints_add(room, one));
-        key = ints_or(ints_shift_left(rest, KEY_SPAN_SHIFT), ints_or(tail, one));
-        count = stage_lanes(s, count, bits, key, ints_and(ints_add(chunk, one), chunks), c->ids);
+    for (size_t k = 0; k < overruns; k++)
+        cut_at_chunk_end(plan, b, chunks[overrunning[k]], &pieces[overrunning[k]]);
+    bin_pieces(plan, b, chunks, pieces, count);
+}
+
+ALWAYS_INLINE int_lanes tail_in_next_strip(int_lanes tail, int axis)
+{
+    int_lanes tag =
+        ints_and(ints_add(tail, ints_splat(strip_tag_steps[axis])), ints_splat(KEY_STRIP));
+    int_lanes rest = ints_subtract(ints_and(tail, ints_splat(~(uint32_t)KEY_STRIP)),
+                                   ints_splat(1u << strips_left_shift(axis)));
+    return ints_or(ints_or(rest, tag), ints_splat(not_first_flag(axis)));
+}
+
+/// Gives `to` what is left of `from` after one strip on an axis. They may be the same.
+ALWAYS_INLINE void pass_strip(const remnants *from, int axis, remnants *to)
+{
+    int_lanes strips_left = ints_splat((MAX_STRIPS - 1u) << strips_left_shift(axis));
+    size_t count = from->count, kept = 0;
+    for (size_t k = 0; k < count; k += LANES) {
+        int_lanes tail = ints_load(from->tail + k);
+        uint32_t bits = mask_bits(ints_less(ints_splat(0), ints_and(tail, strips_left)));
+        ints_compress(to->turn + kept, bits, ints_load(from->turn + k));
+        ints_compress(to->id + kept, bits, ints_load(from->id + k));
+        ints_compress(to->tail + kept, bits, tail);
+        kept += lanes_counted(bits);
     }
-    return count;
+    for (size_t k = 0; k < kept; k += LANES) {
+        ints_store(to->turn + k, ints_add(ints_load(to->turn + k), ints_splat(strip_turns[axis])));
+        ints_store(to->tail + k, tail_in_next_strip(ints_load(to->tail + k), axis));
+    }
+    close_remnants(to, kept);
 }
 
 ALWAYS_INLINE int_lanes cells_on_axis(const ring_plan *plan, int axis, lanes x)
@@ -132,109 +181,99 @@ ALWAYS_INLINE int_lanes cells_on_axis(const ring_plan *plan, int axis, lanes x)
     return ints_truncate(lanes_min(x, lanes_splat(plan->limit[axis])));
 }
 
-/// Returns the bits of the boxes that fit the ring.
-ALWAYS_INLINE uint32_t find_cells(const ring_plan *plan, box_list list, uint32_t place,
-                                  cell_lanes *c)
+/// Works out where whole boxes start and how far they reach. Returns the bits of those that fit.
+ALWAYS_INLINE uint32_t place_boxes(const ring_plan *plan, const box_lanes *boxes, int_lanes *turn,
+                                   int_lanes *tail)
 {
-    box_lanes boxes = load_boxes(list, place, &c->ids);
-    int_lanes zero = ints_splat(0), excess = c->turn = c->low[2] = c->extra[2] = zero;
-    lane_mask valid = boxes_overlap(&boxes, &boxes); // False only for NaN or inverted bounds.
+    int_lanes low[DIM], extra[DIM], zero = ints_splat(0), far = zero, tag = zero;
+    lane_mask valid = lanes_less_equal(boxes->side[0], boxes->side[DIM]);
     FOR_EACH_AXIS (k) {
-        c->low[k] = cells_on_axis(plan, k, boxes.side[k]);
-        c->extra[k] = ints_subtract(cells_on_axis(plan, k, boxes.side[DIM + k]), c->low[k]);
-
-        // The limits are powers of two, so whatever is past one has a bit set above it.
-        int_lanes too_wide =
-            ints_and(c->extra[k], ints_splat(~(uint32_t)(k == 0 ? MAX_SPAN : MAX_STRIPS - 1)));
-        int_lanes too_far = ints_and(ints_add(c->low[k], ints_splat(FARTHEST_CELL / 2)),
-                                     ints_splat(~(uint32_t)(FARTHEST_CELL - 1)));
-        excess = ints_or(excess, ints_or(too_wide, too_far));
-        if (k > 0)
-            c->turn = ints_add(c->turn, ints_multiply(c->low[k], ints_splat(strip_turns[k])));
+        low[k] = cells_on_axis(plan, k, boxes->side[k]);
+        extra[k] = ints_subtract(cells_on_axis(plan, k, boxes->side[DIM + k]), low[k]);
+        far = ints_or(far, ints_add(low[k], ints_splat(FARTHEST_CELL / 2)));
     }
+    // The limits are powers of two, so whatever is past one has a bit set above it.
+    int_lanes excess =
+        ints_or(ints_shift_right(far, CELL_BITS), ints_shift_right(extra[0], SPAN_BITS));
+    *turn = ints_shift_left(low[0], 32 - plan->ring_bits);
+    *tail = ints_shift_left(extra[0], KEY_SPAN_SHIFT);
+    UNROLL
+    for (int k = 1; k < DIM; k++) {
+        valid = mask_and(valid, lanes_less_equal(boxes->side[k], boxes->side[DIM + k]));
+        excess = ints_or(excess, ints_shift_right(extra[k], STRIPS_BITS));
+        tag = ints_add(tag, ints_shift_left(low[k], lowest_bit(strip_tag_steps[k])));
+        *turn = ints_add(*turn, ints_multiply(low[k], ints_splat(strip_turns[k])));
+        *tail = ints_or(*tail, ints_shift_left(extra[k], strips_left_shift(k)));
+    }
+    *tail = ints_or(*tail, ints_and(tag, ints_splat(KEY_STRIP)));
     return mask_bits(mask_and(valid, ints_equal(excess, zero)));
 }
 
-static void note_misfits(binner *b, uint32_t first, uint32_t bits)
+/// Appends the boxes of a list of at most LANES at `count`, and returns the new count. Those that
+/// do not fit are noted instead, by their places from `base` on.
+ALWAYS_INLINE size_t take_vector(const ring_plan *plan, box_list few, uint32_t base, remnants *r,
+                                 size_t count, binner *b)
 {
-    for (; bits != 0; bits &= bits - 1, b->misfit_count++)
-        if (b->misfit_count < b->misfits->capacity)
-            b->misfits->items[b->misfit_count] = first + lowest_bit(bits);
-}
-
-ALWAYS_INLINE uint32_t reaching(const cell_lanes *c, int axis, uint32_t strip)
-{
-    return mask_bits(ints_less(ints_splat(strip - 1), c->extra[axis]));
-}
-
-ALWAYS_INLINE size_t bin_if_full(const ring_plan *plan, const stage *s, size_t count, binner *b)
-{
-    if (!UNLIKELY(count >= STAGE_SIZE))
-        return count;
-    bin_stage(plan, s, count, b);
-    return 0;
-}
-
-/// Cuts each box's piece in its first strip, and lists in `wide` those that reach further strips.
-ALWAYS_INLINE size_t cut_first_strips(const ring_plan *plan, box_list list, bool has_more,
-                                      uint32_t base, stage *s, size_t count, box_list *wide,
-                                      uint32_t *wide_ids, binner *b)
-{
-    uint32_t wide_count = 0;
-    for (uint32_t place = 0; place < list.count; place += LANES) {
-        // The processor's own prefetcher starts again at every page.
-        for (size_t k = 0; k < LANES && list.ids == NULL && has_more;
-             k += HEAP_ALIGNMENT / sizeof(bounds))
-            prefetch(&list.boxes[list.first + BLOCK + place + k]);
-        cell_lanes c;
-        uint32_t real = lanes_first(list.count - place),
-                 bits = find_cells(plan, list, place, &c) & real;
-        if (UNLIKELY(bits != lanes_first(LANES))) {
-            note_misfits(b, base + place, real & ~bits);
-            count = cut_strip(plan, &c, 0, 0, bits, false, s, count);
-        } else {
-            count = cut_strip(plan, &c, 0, 0, lanes_first(LANES), true, s, count);
-        }
-        bits &= mask_bits(ints_less(ints_splat(0), ints_or(c.extra[1], c.extra[2])));
-        ints_compress(wide_ids + wide_count, bits, c.ids);
-        wide_count += lanes_counted(bits);
-        count = bin_if_full(plan, s, count, b);
+    int_lanes ids, turn, tail;
+    box_lanes boxes = load_boxes(few, 0, &ids);
+    uint32_t real = lanes_first(few.count), fits = real & place_boxes(plan, &boxes, &turn, &tail);
+    if (UNLIKELY(fits != lanes_first(LANES))) {
+        b->store.misfits[base / 32] |= (real & ~fits) << base % 32;
+        b->misfit_count += lanes_counted(real & ~fits);
+        ints_compress(r->turn + count, fits, turn);
+        ints_compress(r->tail + count, fits, tail);
+        ints_compress(r->id + count, fits, ids);
+        return count + lanes_counted(fits);
     }
-    *wide = (box_list){list.boxes, wide_ids, 0, wide_count};
-    return count;
+    ints_store(r->turn + count, turn);
+    ints_store(r->tail + count, tail);
+    ints_store(r->id + count, ids);
+    return count + LANES;
 }
 
-ALWAYS_INLINE size_t cut_further_strips(const ring_plan *plan, box_list wide, stage *s,
-                                        size_t count, binner *b)
+/// Makes remnants of a block's whole boxes. It is followed by at least `ahead` more.
+static NEVER_INLINE void take_block(const ring_plan *given, box_list block, size_t ahead,
+                                    uint32_t base, remnants *r, binner *b)
 {
-    for (uint32_t place = 0; place < wide.count; place += LANES) {
-        cell_lanes c;
-        find_cells(plan, wide, place, &c);
-        for (uint32_t z = 0, in_z = lanes_first(wide.count - place); in_z != 0;
-             in_z &= reaching(&c, 2, ++z))
-            for (uint32_t y = z == 0, in_y = in_z & reaching(&c, 1, y); in_y != 0;
-                 in_y &= reaching(&c, 1, ++y))
-                count = bin_if_full(plan, s, cut_strip(plan, &c, y, z, in_y, false, s, count), b);
-    }
-    return count;
-}
-
-// Few boxes cross into a second strip. Gathering those first keeps the lanes full for them too.
-static void cut_and_bin(const ring_plan *given, box_list list, uint32_t base, binner *b)
-{
-
     const ring_plan plan = *given;
-    stage s;
     size_t count = 0;
-    for (uint32_t first = 0; first < list.count && !b->overflowed; first += BLOCK) {
-        uint32_t wide_ids[BLOCK + LANES];
-        box_list block = list_part(list, first, (uint32_t)min_size(BLOCK, list.count - first)),
-                 wide;
-        count = cut_first_strips(&plan, block, list.count - first >= 2 * BLOCK, base + first, &s,
-                                 count, &wide, wide_ids, b);
-        count = cut_further_strips(&plan, wide, &s, count, b);
+    uint32_t place = 0;
+    for (; block.ids == NULL && place + LANES <= block.count; place += LANES) {
+        box_list few = {block.boxes, NULL, block.first + place, LANES};
+        // The processor's own prefetcher starts again at every page.
+        prefetch_bytes(&block.boxes[few.first + ahead], LANES * sizeof(bounds));
+        count = take_vector(&plan, few, base + place, r, count, b);
     }
-    bin_stage(&plan, &s, count, b);
+    for (; place < block.count; place += LANES) {
+        box_list few = list_part(block, place, (uint32_t)min_size(LANES, block.count - place));
+        count = take_vector(&plan, few, base + place, r, count, b);
+    }
+    close_remnants(r, count);
+}
+
+static void bin_along_y(const ring_plan *plan, const remnants *whole, binner *b)
+{
+    remnants rest;
+    for (const remnants *r = whole; r->count > 0; r = &rest) {
+        bin_first_strips(plan, r, b);
+        pass_strip(r, 1, &rest);
+    }
+}
+
+// Few boxes cross into a second strip. Gathering those after each strip keeps the lanes full.
+static void cut_and_bin(const ring_plan *plan, box_list list, uint32_t base, binner *b)
+{
+    for (uint32_t first = 0; first < list.count && !b->overflowed; first += BLOCK) {
+        remnants r;
+        box_list block = list_part(list, first, (uint32_t)min_size(BLOCK, list.count - first));
+        take_block(plan, block, min_size(BLOCK, list.count - first - block.count), base + first, &r,
+                   b);
+        bin_along_y(plan, &r, b);
+        while (DIM > 2 && r.count > 0) {
+            pass_strip(&r, 2, &r);
+            bin_along_y(plan, &r, b);
+        }
+    }
 }
 
 const bin_kernels KERNELS(bin_kernels) = {cut_and_bin};

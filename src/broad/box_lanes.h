@@ -27,7 +27,6 @@ ALWAYS_INLINE box_lanes load_boxes(box_list list, uint32_t place, int_lanes *ids
         UNROLL
         for (uint32_t k = 0; k < LANES; k++)
             from[k] = (const float *)(list.boxes + list.first + place + k);
-
         *ids = ints_counting_from(list.first + place);
         return gather_boxes(from);
     }
@@ -62,7 +61,7 @@ ALWAYS_INLINE lane_mask boxes_overlap(const box_lanes *a, const box_lanes *b)
 {
     lane_mask all = lanes_less_equal(a->side[0], b->side[DIM]);
     FOR_EACH_AXIS (k) {
-        all = mask_and(all, lanes_less_equal(b->side[k], a->side[DIM + k]));
+        all = mask_and(all, lanes_greater_equal(a->side[DIM + k], b->side[k]));
         if (k > 0)
             all = mask_and(all, lanes_less_equal(a->side[k], b->side[DIM + k]));
     }

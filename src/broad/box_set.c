@@ -43,6 +43,7 @@ void NAME(box_set_destroy)(box_set *set)
     array_release(h, &set->new_links);
     array_release(h, &set->flipped_links);
     array_release(h, &set->dead_links);
+    array_release(h, &set->alive_ids);
     array_release(h, &set->words);
     graph_release(h, &set->graph);
     array_release(h, &set->began);

@@ -51,6 +51,7 @@ struct NAME(box_set) {
     // What an update works out before it changes anything.
     uint32_t first_merged; ///< `merged` is to replace this generation and all younger ones.
     generation merged, fresh;
+    index_array alive_ids; ///< For the methods that search all the halos.
     pair_array new_links;
     index_array flipped_links, dead_links;
     ARRAY(uint64_t) words;

@@ -1,7 +1,6 @@
 // A broad phase: what all methods share, and the one interface that they stand behind.
 #pragma once
 
-#include "broad/pair_table.h"
 #include "broad/sweep.h"
 
 typedef NAME(broad) broad;

@@ -110,7 +110,7 @@ static bool search_round_fresh_halos(broad *b, const void *context, pair_sink *s
 static bool search_all_halos(broad *b, const void *context, pair_sink *sink)
 {
     box_set *set = *(box_set *const *)context;
-    index_array *alive = &set->dead_links; // Not yet in use.
+    index_array *alive = &set->alive_ids;
     alive->count = 0;
     if (!array_reserve(&b->heap, alive, set->boxes.count) ||
         !sweep_boxes(&b->sweeper, halos_of(set, &set->fresh.members), NULL, &set->fresh.ladder))

@@ -1,7 +1,7 @@
 // Links between boxes that are near each other, and the list of those that are pairs.
 #pragma once
 
-#include "broad/pair_table.h"
+#include "broad/pair_sink.h"
 
 /// Link k has the ends 2k and 2k + 1. Each is in a doubly linked list of one box's ends.
 typedef struct {

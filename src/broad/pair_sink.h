@@ -6,9 +6,12 @@
 
 #include <stdatomic.h>
 
+#include "base/array.h"
 #include "base/filter.h"
 #include "dim.h"
 #include "simd/dispatch.h"
+
+typedef ARRAY(carom_pair) pair_array;
 
 typedef struct {
     carom_pair *pairs;
@@ -19,7 +22,7 @@ typedef struct {
 } pair_sink;
 
 // A batch is flushed once it holds BATCH_SIZE, and has room for as many again and a few vectors.
-enum { BATCH_SIZE = 512, BATCH_ROOM = 2 * BATCH_SIZE + 2 * MAX_LANES };
+enum { BATCH_SIZE = 512, BATCH_ROOM = 2 * BATCH_SIZE + 3 * MAX_LANES };
 
 /// One thread's pairs on their way to the sink. Kernels append whole vectors.
 typedef struct {

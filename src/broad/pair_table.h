@@ -1,10 +1,7 @@
 // A list of pairs, with a hash table that finds a pair's place in it.
 #pragma once
 
-#include "base/array.h"
-#include "dim.h"
-
-typedef ARRAY(carom_pair) pair_array;
+#include "broad/pair_sink.h"
 
 /// All zeros is an empty table.
 typedef struct {

@@ -36,8 +36,7 @@ ALWAYS_INLINE int32_t search_run(const probe *p, const int32_t cell[3], int32_t 
     uint32_t bucket = bucket_of(&r->plan, cell);
     uint32_t extra = (uint32_t)min_size(min_size((uint32_t)(high_x - cell[0]), LONGEST_RUN - 1),
                                         last - (bucket & last));
-    uint32_t strip = (y & ((1u << KEY_STRIP_BITS) - 1)) | z << KEY_STRIP_BITS;
-    ownership own = ownership_of(ints_splat(strip << KEY_STRIP_SHIFT));
+    ownership own = ownership_of(ints_splat(y * strip_tag_steps[1] + z * strip_tag_steps[2]));
     uint32_t start = (bucket & last) << KEY_BUCKET_SHIFT;
     uint32_t limit = (start + (extra << KEY_BUCKET_SHIFT)) | ((1u << KEY_BUCKET_SHIFT) - 1);
 

@@ -14,9 +14,13 @@ enum {
     MIN_RING_BITS = 8,
     MAX_CHUNK_BITS = 11,
     // A box that goes past these belongs in a coarser ring.
-    MAX_SPAN = 127,
-    MAX_STRIPS = 8,
-    FARTHEST_CELL = 1 << 29, ///< Cells are clamped to this, and a box must start within half of it.
+    SPAN_BITS = 7,
+    STRIPS_BITS = 3,
+    MAX_SPAN = (1 << SPAN_BITS) - 1,
+    MAX_STRIPS = 1 << STRIPS_BITS,
+    // Cells are clamped to this, and a box must start within half of it.
+    CELL_BITS = 29,
+    FARTHEST_CELL = 1 << CELL_BITS,
 };
 
 /// How boxes map to a ring. It decides speed alone.
@@ -29,15 +33,14 @@ typedef struct {
     float pieces_per_box; ///< An estimate.
 } ring_plan;
 
-// A piece's key is, from the top: its first bucket in its chunk, how many more it spans, the low
-// bits of its strip's numbers, and a flag for each axis on which it is not its box's first piece.
+// A piece's key is, from the top: its first bucket in its chunk, how many more it spans, a tag
+// for its strip, and a flag for each axis on which it is not its box's first piece.
 // Two boxes share pieces wherever they overlap, but in just one place do the strips match with no
 // flag set in both. That place owns the pair.
 enum {
-    KEY_BUCKET_SHIFT = 20,
+    KEY_BUCKET_SHIFT = 19,
     KEY_SPAN_SHIFT = 11,
     KEY_STRIP_SHIFT = 3,
-    KEY_STRIP_BITS = 8 / (DIM - 1), ///< For each axis across.
     KEY_STRIP = 0xFF << KEY_STRIP_SHIFT,
     KEY_FLAGS = 7,
     KEY_END = INT32_MAX, ///< Pads a sorted chunk. Its span overflows, so that it reaches nothing.
@@ -46,11 +49,30 @@ enum {
 /// Steps by irrational parts of a turn keep neighbouring strips apart on the ring.
 static const uint32_t strip_turns[3] = {0, 0x9E3779B9u, 0x6A09E667u};
 
+/// Boxes that overlap have strips fewer than 16 apart on each axis, whose tags therefore differ.
+static const uint32_t strip_tag_steps[3] = {0, 1 << KEY_STRIP_SHIFT, 16 << KEY_STRIP_SHIFT};
+
 typedef struct {
     uint32_t key, id;
 } piece;
 
-enum { PAGE_PIECES = 64 };
+/// What is binned in place of a bare piece, if the plan copies boxes.
+typedef struct {
+    bounds box;
+    piece piece;
+} copied_piece;
+
+// Larger pages are opened less often, and leave more room unused.
+enum { PAGE_PIECES = 128 };
+
+/// What all threads bin into.
+typedef struct {
+    const bounds *boxes;
+    void *pieces; ///< Bare or copied, as the plan says.
+    uint32_t *earlier_page;
+    uint32_t *misfits; ///< A bit for each place in the list, set if its box does not fit the plan.
+    uint32_t page_count;
+} piece_store;
 
 typedef struct {
     uint32_t next_piece; ///< At the start of a page, there is none open.
@@ -59,16 +81,23 @@ typedef struct {
 
 /// One thread's pieces, in pages that are chained by chunk from the newest back.
 typedef struct {
-    const bounds *boxes;
-    piece *pieces;
-    bounds *copies; ///< Of each piece's box, or null if the plan makes none.
-    uint32_t *earlier_page;
+    piece_store store;
     bin *bins;
-    uint32_t first_page, next_page, end_page;
+    atomic_uint *pages_claimed;   ///< By all threads.
+    uint32_t next_page, end_page; ///< What this one has claimed and not yet opened.
+    uint32_t misfit_count;
     bool overflowed;
-    index_array *misfits; ///< Places in the list, rising; stored only while there is room.
-    size_t misfit_count;
 } binner;
+
+// Threads claim this many pages at a time: more meet less often, and leave more unused.
+enum { PAGES_PER_CLAIM = 16 };
+
+/// A chunk's pieces, as they were binned.
+typedef struct {
+    const piece_store *store;
+    uint32_t *page_ends; ///< For each of its pages, the place in the store after the last piece.
+    uint32_t page_count;
+} binned_chunk;
 
 enum { RUN_PADDING = 2 * MAX_LANES };
 
@@ -92,18 +121,20 @@ typedef struct {
 typedef void probe_visitor(void *context, uint32_t id);
 
 typedef struct {
-    /// Cuts the list's boxes into pieces and bins them by chunk. Places are counted from `base`.
+    /// Cuts the list's boxes into pieces and bins them by chunk. Places are counted from `base`,
+    /// which is a multiple of 32.
     void (*bin)(const ring_plan *plan, box_list list, uint32_t base, binner *b);
 } bin_kernels;
 
 typedef struct {
-    /// Sorts a chunk's `count` pieces into `out`. `order` has room for them and RUN_PADDING more.
-    void (*sort)(const ring_plan *plan, const binner *binners, uint32_t binner_count,
-                 uint32_t chunk, uint32_t *order, sorted_pieces out);
+    /// `spare` has room for the chunk's pieces.
+    void (*sort)(const ring_plan *plan, binned_chunk chunk, piece *spare, sorted_pieces out);
 } sort_kernels;
 
 typedef struct {
-    void (*sweep)(const ring_plan *plan, sorted_pieces chunk, uint32_t count, pair_batch *batch);
+    /// The sweep leaves memory idle, so it fetches the `coming` chunk meanwhile.
+    void (*sweep)(const ring_plan *plan, sorted_pieces chunk, uint32_t count, binned_chunk coming,
+                  pair_batch *batch);
 } sweep_kernels;
 
 typedef struct {
@@ -159,9 +190,32 @@ ALWAYS_INLINE uint32_t pieces_in_bin(bin b)
     return b.pages * PAGE_PIECES - (PAGE_PIECES - b.next_piece % PAGE_PIECES) % PAGE_PIECES;
 }
 
+ALWAYS_INLINE uint32_t page_start(uint32_t end) { return (end - 1) / PAGE_PIECES * PAGE_PIECES; }
+
+ALWAYS_INLINE size_t piece_size(bool copied)
+{
+    return copied ? sizeof(copied_piece) : sizeof(piece);
+}
+
+ALWAYS_INLINE char *stored_at(const piece_store *store, size_t place, bool copied)
+{
+    return (char *)store->pieces + place * piece_size(copied);
+}
+
+ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size)
+{
+    for (size_t line = 0; line < size; line += HEAP_ALIGNMENT)
+        prefetch((const char *)start + line);
+}
+
+ALWAYS_INLINE void prefetch_page(const piece_store *store, size_t first, bool copied)
+{
+    prefetch_bytes(stored_at(store, first, copied), PAGE_PIECES * piece_size(copied));
+}
+
 ALWAYS_INLINE uint32_t last_bucket(uint32_t key)
 {
-    return (key >> KEY_BUCKET_SHIFT) + (key >> KEY_SPAN_SHIFT & 0x1FF);
+    return (key >> KEY_BUCKET_SHIFT) + (key >> KEY_SPAN_SHIFT & 0xFF);
 }
 
 ALWAYS_INLINE sorted_pieces pieces_from(sorted_pieces all, size_t first)

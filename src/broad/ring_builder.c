@@ -5,16 +5,19 @@
 // Waking a thread costs about as much as sweeping a few thousand boxes.
 enum { BOXES_PER_THREAD = 16384 };
 
+// Threads take this many boxes at a time to bin, so that a slow one does not hold up the rest.
+enum { BOXES_PER_SLICE = 8192 };
+
 void builder_release(ring_builder *b)
 {
     for (size_t k = 0; k < b->workers.count; k++) {
-        array_release(b->heap, &b->workers.items[k].misfits);
-        array_release(b->heap, &b->workers.items[k].order);
+        array_release(b->heap, &b->workers.items[k].page_ends);
+        array_release(b->heap, &b->workers.items[k].spare);
         array_release(b->heap, &b->workers.items[k].run);
     }
     array_release(b->heap, &b->pieces);
-    array_release(b->heap, &b->copies);
     array_release(b->heap, &b->earlier_page);
+    array_release(b->heap, &b->misfits);
     array_release(b->heap, &b->bins);
     array_release(b->heap, &b->binners);
     array_release(b->heap, &b->workers);
@@ -32,72 +35,79 @@ typedef struct {
     box_list list;
     pair_sink *sink;
     ring *kept;
-    atomic_uint next_chunk;
+    atomic_uint next_task; ///< A slice of the list, or a chunk.
 } ring_job;
 
-static void bin_share(void *context, uint32_t index)
+static void bin_slices(void *context, uint32_t index)
 {
-    const ring_job *job = context;
+    ring_job *job = context;
     ring_builder *b = job->builder;
-    box_list share = list_share(job->list, index, (uint32_t)b->binners.count);
     binner own = b->binners.items[index]; // A copy, so that threads write to no common cache line.
-    b->binning->bin(job->plan, share, share.first - job->list.first, &own);
+    for (uint32_t first;
+         (first = atomic_fetch_add(&job->next_task, 1) * BOXES_PER_SLICE) < job->list.count;) {
+        uint32_t count = (uint32_t)min_size(BOXES_PER_SLICE, job->list.count - first);
+        memset(own.store.misfits + first / 32, 0, (count + 31) / 32 * sizeof(uint32_t));
+        b->binning->bin(job->plan, list_part(job->list, first, count), first, &own);
+    }
     b->binners.items[index] = own;
 }
 
-static bool prepare_binners(ring_builder *b, const ring_plan *plan, const bounds *boxes,
-                            uint32_t count, size_t pages_each)
+static bool prepare_store(ring_builder *b, const ring_plan *plan, box_list list, size_t pages)
 {
-    size_t pages = pages_each * count, bins_each = chunk_count(plan) + HEAP_ALIGNMENT / sizeof(bin);
-    b->binners.count = 0;
-    if (pages > UINT32_MAX / PAGE_PIECES ||
-        !array_reserve(b->heap, &b->pieces, (pages + 1) * PAGE_PIECES) ||
-        !array_reserve(b->heap, &b->copies, plan->copies_boxes ? (pages + 1) * PAGE_PIECES : 0) ||
+    // The extra page is for prefetches to run into.
+    size_t page_size = PAGE_PIECES * piece_size(plan->copies_boxes);
+    size_t most_pages = min_size(UINT32_MAX / PAGE_PIECES, SIZE_MAX / page_size) - 1;
+    if (pages > most_pages || !array_reserve(b->heap, &b->pieces, (pages + 1) * page_size) ||
         !array_reserve(b->heap, &b->earlier_page, pages) ||
-        !array_reserve(b->heap, &b->bins, bins_each * count) ||
+        !array_reserve(b->heap, &b->misfits, list.count / 32 + 1))
+        return false;
+
+    // All the room that there is gets used, so that a scene which overflowed once will not again.
+    pages = min_size(min_size(b->pieces.capacity / page_size - 1, b->earlier_page.capacity),
+                     most_pages);
+    b->store = (piece_store){.boxes = list.boxes,
+                             .pieces = b->pieces.items,
+                             .earlier_page = b->earlier_page.items,
+                             .misfits = b->misfits.items,
+                             .page_count = (uint32_t)pages};
+    return true;
+}
+
+static bool prepare_binners(ring_builder *b, uint32_t count, uint32_t chunks,
+                            atomic_uint *pages_claimed)
+{
+    size_t bins_each = chunks + HEAP_ALIGNMENT / sizeof(bin);
+    b->binners.count = 0;
+    if (!array_reserve(b->heap, &b->bins, bins_each * count) ||
         !array_reserve(b->heap, &b->binners, count) || !array_reserve(b->heap, &b->workers, count))
         return false;
     while (b->workers.count < count)
         b->workers.items[b->workers.count++] = (ring_worker){.sweep_seconds = 0};
     memset(b->bins.items, 0, bins_each * count * sizeof(bin));
-
-    // All the room that there is gets shared out, so that a scene which overflowed once will not
-    // again.
-    size_t room =
-        min_size(b->pieces.capacity, plan->copies_boxes ? b->copies.capacity : UINT32_MAX);
-    pages = min_size(min_size(room, UINT32_MAX) / PAGE_PIECES - 1, b->earlier_page.capacity);
-    uint32_t share = (uint32_t)(pages / count);
     for (uint32_t k = 0; k < count; k++)
-        b->binners.items[b->binners.count++] =
-            (binner){.boxes = boxes,
-                     .pieces = b->pieces.items,
-                     .copies = plan->copies_boxes ? b->copies.items : NULL,
-                     .earlier_page = b->earlier_page.items,
-                     .bins = b->bins.items + k * bins_each,
-                     .first_page = k * share,
-                     .next_page = k * share,
-                     .end_page = (k + 1) * share,
-                     .misfits = &b->workers.items[k].misfits};
+        b->binners.items[b->binners.count++] = (binner){.store = b->store,
+                                                        .bins = b->bins.items + k * bins_each,
+                                                        .pages_claimed = pages_claimed};
     return true;
 }
 
 bool bin_boxes(ring_builder *b, const ring_plan *plan, box_list list)
 {
     uint32_t count = threads_for(b->runner, list.count), chunks = chunk_count(plan);
-    size_t pages_each =
-        (size_t)(plan->pieces_per_box * (float)list.count) / count / PAGE_PIECES + chunks + 1;
-    for (bool again = true; again;) {
-        if (!prepare_binners(b, plan, list.boxes, count, pages_each))
+    size_t pages = (size_t)(plan->pieces_per_box * (float)list.count) / PAGE_PIECES +
+                   (size_t)count * (chunks + PAGES_PER_CLAIM);
+    for (bool overflowed = true; overflowed; pages = (size_t)b->store.page_count * 3 / 2) {
+        atomic_uint pages_claimed = 0;
+        if (!prepare_store(b, plan, list, pages) ||
+            !prepare_binners(b, count, chunks, &pages_claimed))
             return false;
-        run_tasks(b->runner, bin_share, &(ring_job){.builder = b, .plan = plan, .list = list},
+        run_tasks(b->runner, bin_slices, &(ring_job){.builder = b, .plan = plan, .list = list},
                   count);
-        again = false;
-        for (binner *done = b->binners.items; done < b->binners.items + count; done++) {
-            again |= done->overflowed || done->misfit_count > done->misfits->capacity;
-            if (done->overflowed)
-                pages_each = (size_t)(done->end_page - done->first_page) * 3 / 2 + 1;
-            if (!array_reserve(b->heap, done->misfits, done->misfit_count))
-                return false;
+        overflowed = false;
+        b->misfit_count = 0;
+        for (const binner *done = b->binners.items; done < b->binners.items + count; done++) {
+            overflowed |= done->overflowed;
+            b->misfit_count += done->misfit_count;
         }
     }
     return true;
@@ -129,6 +139,22 @@ static void index_chunk(const ring *r, uint32_t chunk, uint32_t start, uint32_t 
         first[bucket] = (uint32_t)min_size(first[bucket], first[bucket + 1]);
 }
 
+/// Lists the pages of the next chunk that no thread has. When none is left, the list is empty.
+static uint32_t claim_chunk(ring_job *job, binned_chunk *out)
+{
+    const ring_builder *b = job->builder;
+    uint32_t chunk = atomic_fetch_add(&job->next_task, 1);
+    out->page_count = 0;
+    for (size_t k = 0; k < b->binners.count && chunk < chunk_count(job->plan); k++) {
+        bin chain = b->binners.items[k].bins[chunk];
+        for (uint32_t end = chain.next_piece; chain.pages-- > 0;) {
+            out->page_ends[out->page_count++] = end;
+            end = (b->store.earlier_page[(end - 1) / PAGE_PIECES] + 1) * PAGE_PIECES;
+        }
+    }
+    return chunk;
+}
+
 static void work_through_chunks(void *context, uint32_t index)
 {
     ring_job *job = context;
@@ -137,19 +163,19 @@ static void work_through_chunks(void *context, uint32_t index)
     pair_batch batch;
     batch_begin(&batch, job->sink);
     double sweeping = 0;
-    for (uint32_t chunk;
-         (chunk = atomic_fetch_add(&job->next_chunk, 1)) < chunk_count(job->plan);) {
+    binned_chunk binned = {.store = &b->store, .page_ends = worker->page_ends.items};
+    for (uint32_t chunk = claim_chunk(job, &binned); chunk < chunk_count(job->plan);) {
         uint32_t start = b->chunk_starts.items[chunk],
                  room = b->chunk_starts.items[chunk + 1] - start;
         sorted_pieces out =
             job->kept ? pieces_from(job->kept->pieces, start) : lay_out(worker->run.items, room);
-        b->sorting->sort(job->plan, b->binners.items, (uint32_t)b->binners.count, chunk,
-                         worker->order.items, out);
+        b->sorting->sort(job->plan, binned, worker->spare.items, out);
         if (job->kept != NULL)
             index_chunk(job->kept, chunk, start, room - RUN_PADDING);
+        chunk = claim_chunk(job, &binned);
         if (job->sink != NULL) {
             double mark = clock_seconds();
-            b->sweeping->sweep(job->plan, out, room - RUN_PADDING, &batch);
+            b->sweeping->sweep(job->plan, out, room - RUN_PADDING, binned, &batch);
             clock_lap(&mark, &sweeping);
         }
     }
@@ -188,6 +214,18 @@ static bool make_room_to_keep(heap *h, ring *r, const ring_plan *plan, uint32_t 
     return true;
 }
 
+static bool equip_worker(ring_builder *b, ring_worker *w, size_t pieces)
+{
+    size_t part_pages = b->binners.count;
+    if (pieces <= w->spare.capacity && words_for(pieces) <= w->run.capacity &&
+        pieces / PAGE_PIECES + part_pages <= w->page_ends.capacity)
+        return true;
+    pieces += pieces / 2; // Chunks waver in size, and this keeps a steady scene from allocating.
+    return array_reserve(b->heap, &w->spare, pieces) &&
+           array_reserve(b->heap, &w->run, words_for(pieces)) &&
+           array_reserve(b->heap, &w->page_ends, pieces / PAGE_PIECES + part_pages);
+}
+
 bool sort_and_sweep(ring_builder *b, const ring_plan *plan, pair_sink *sink, ring *kept)
 {
     uint32_t chunks = chunk_count(plan), count = (uint32_t)b->binners.count;
@@ -195,12 +233,9 @@ bool sort_and_sweep(ring_builder *b, const ring_plan *plan, pair_sink *sink, rin
     if (largest == 0 ||
         (kept != NULL && !make_room_to_keep(b->heap, kept, plan, b->chunk_starts.items[chunks])))
         return false;
-    // Chunks waver in size, and the spare half keeps that from allocating in a steady scene.
     for (ring_worker *w = b->workers.items; w < b->workers.items + count; w++)
-        if (w->order.capacity < largest || w->run.capacity < words_for(largest))
-            if (!array_reserve(b->heap, &w->order, largest * 3 / 2) ||
-                !array_reserve(b->heap, &w->run, words_for(largest * 3 / 2)))
-                return false;
+        if (!equip_worker(b, w, largest))
+            return false;
 
     run_tasks(b->runner, work_through_chunks,
               &(ring_job){.builder = b, .plan = plan, .sink = sink, .kept = kept}, count);

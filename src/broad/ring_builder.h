@@ -5,7 +5,8 @@
 #include "broad/ring.h"
 
 typedef struct {
-    index_array misfits, order, run;
+    index_array page_ends, run;
+    ARRAY(piece) spare;
     double sweep_seconds;
 } ring_worker;
 
@@ -16,9 +17,10 @@ typedef struct {
     const bin_kernels *binning;
     const sort_kernels *sorting;
     const sweep_kernels *sweeping;
-    ARRAY(piece) pieces;
-    ARRAY(bounds) copies;
-    index_array earlier_page;
+    ARRAY(char) pieces;
+    index_array earlier_page, misfits;
+    piece_store store; ///< Points into the arrays above.
+    uint32_t misfit_count;
     ARRAY(bin) bins;
     ARRAY(binner) binners;
     ARRAY(ring_worker) workers;
@@ -34,7 +36,7 @@ void builder_release(ring_builder *b);
 uint32_t threads_for(const task_runner *runner, size_t boxes);
 
 #define bin_boxes NAME(bin_boxes)
-/// Afterwards each of `binners` lists the places of the boxes that did not fit the plan.
+/// Afterwards `misfits` has a bit set for the place of each box that did not fit the plan.
 bool bin_boxes(ring_builder *b, const ring_plan *plan, box_list list);
 
 #define sort_and_sweep NAME(sort_and_sweep)

@@ -32,7 +32,7 @@ ALWAYS_INLINE bounds piece_box(const sorted_pieces *p, size_t place)
 ALWAYS_INLINE int_lanes key_limits(int_lanes keys)
 {
     int_lanes spans = ints_and(ints_shift_left(keys, KEY_BUCKET_SHIFT - KEY_SPAN_SHIFT),
-                               ints_splat(0x1FFu << KEY_BUCKET_SHIFT));
+                               ints_splat(0xFFu << KEY_BUCKET_SHIFT));
     return ints_or(ints_add(keys, spans), ints_splat((1u << KEY_BUCKET_SHIFT) - 1));
 }
 

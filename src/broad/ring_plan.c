@@ -1,5 +1,4 @@
 // Sizes a ring from a sample of its boxes.
-#include "base/sort.h"
 #include "broad/ring.h"
 
 // Narrower strips copy more boxes; wider ones test more pairs that are far apart.
@@ -92,30 +91,41 @@ typedef struct {
     float small[DIM]; ///< Collisions that are due to boxes which are small on each axis.
 } crowding;
 
+/// Boxes that start out of the plan's range get a hash of their own.
+static uint32_t cell_hash(const ring_plan *plan, const bounds *box, uint32_t number)
+{
+    uint64_t hash = 0;
+    bool in_range = true;
+    FOR_EACH_AXIS (k) {
+        int32_t cell = cell_on_axis(plan, k, AXES(box->min)[k]);
+        in_range &= cell >= -FARTHEST_CELL / 2 && cell < FARTHEST_CELL / 2;
+        hash = (hash + (uint32_t)cell) * 0x9E3779B97F4A7C15u;
+    }
+    return (uint32_t)((in_range ? hash : scramble(number)) >> 32);
+}
+
 static crowding measure_crowding(const sample *s, const float *edges)
 {
     ring_plan plan;
     set_cells(&plan, edges, 1, strip_width_in_edges);
-    uint64_t words[MAX_SAMPLE], spare[MAX_SAMPLE];
-    for (uint32_t k = 0; k < s->count; k++) {
-        uint64_t hash = 0;
-        bool in_range = true;
-        FOR_EACH_AXIS (axis) {
-            int32_t cell = cell_on_axis(&plan, axis, AXES(s->boxes[k]->min)[axis]);
-            in_range &= cell >= -FARTHEST_CELL / 2 && cell < FARTHEST_CELL / 2;
-            hash = (hash + (uint32_t)cell) * 0x9E3779B97F4A7C15u;
-        }
-        words[k] = sort_word((uint32_t)((in_range ? hash : scramble(k)) >> 32), k);
-    }
-    sort_by_high_half(words, spare, s->count);
+    enum { SLOTS_PER_BOX = 4 };
+    uint16_t latest[SLOTS_PER_BOX * MAX_SAMPLE]; // One more than the last box in a cell, or 0.
+    uint32_t hashes[MAX_SAMPLE], earlier[MAX_SAMPLE], slots = SLOTS_PER_BOX * s->count;
+    memset(latest, 0, slots * sizeof *latest);
+    for (uint32_t k = 0; k < s->count; k++)
+        hashes[k] = cell_hash(&plan, s->boxes[k], k);
 
     crowding c = {0};
-    for (uint32_t k = 1, run = 0; k < s->count; k++) {
-        run = words[k] >> 32 == words[k - 1] >> 32 ? run + 1 : 0;
-        c.collisions += (float)run;
-        FOR_EACH_AXIS (axis)
-            if (edge_of(s->boxes[(uint32_t)words[k]], axis) < edges[axis] / odd_size)
-                c.small[axis] += (float)run;
+    for (uint32_t k = 0; k < s->count; k++) {
+        uint32_t slot = (uint32_t)((uint64_t)hashes[k] * slots >> 32);
+        while (latest[slot] != 0 && hashes[latest[slot] - 1] != hashes[k])
+            slot = slot + 1 < slots ? slot + 1 : 0;
+        earlier[k] = latest[slot] != 0 ? earlier[latest[slot] - 1] + 1 : 0;
+        latest[slot] = (uint16_t)(k + 1);
+        c.collisions += (float)earlier[k];
+        for (int axis = 0; axis < DIM && earlier[k] > 0; axis++)
+            if (edge_of(s->boxes[k], axis) < edges[axis] / odd_size)
+                c.small[axis] += (float)earlier[k];
     }
     return c;
 }

@@ -1,114 +1,143 @@
 // A ring's second pass: a counting sort of one chunk, which also turns it into an array per field.
 #include "broad/ring_lanes.h"
 
-// Boxes are prefetched from rings this large on. Smaller ones find them in the cache anyway.
-enum { PREFETCH_RING_BITS = 15 };
-
-typedef enum { COUNT, COUNT_AND_PREFETCH, PLACE, PLACE_WITH_SOURCES } tally_pass;
-
 typedef struct {
-    uint32_t *next; ///< By bucket: how many pieces it has, and then where its next one goes.
-    uint32_t *keys, *ids;
-    uint32_t *sources; ///< Where each sorted piece was binned, and so where its box was copied.
+    uint32_t *next;    ///< By bucket: how many pieces it has, and then where its next one goes.
+    piece *sorted;     ///< For bare pieces.
+    uint32_t *sources; ///< For copied ones, which are too large to move: where each was binned.
 } tally;
 
-ALWAYS_INLINE void tally_group(const binner *b, uint32_t first, uint32_t count, tally t,
-                               tally_pass pass)
+typedef enum { COUNT, PLACE } tally_pass;
+
+ALWAYS_INLINE const piece *piece_at(const piece_store *store, size_t place, bool copied)
 {
-    const piece *pieces = b->pieces + first;
-    uint32_t numbers[GROUP];
+    return copied ? &((const copied_piece *)store->pieces)[place].piece
+                  : &((const piece *)store->pieces)[place];
+}
+
+ALWAYS_INLINE void tally_group(const piece_store *store, size_t first, size_t count, bool copied,
+                               tally t, tally_pass pass)
+{
+    size_t numbers[GROUP];
     UNROLL
-    for (uint32_t k = 0; k < count; k++)
-        numbers[k] = pieces[k].key >> KEY_BUCKET_SHIFT;
+    for (size_t k = 0; k < count; k++)
+        numbers[k] = piece_at(store, first + k, copied)->key >> KEY_BUCKET_SHIFT;
     UNROLL
-    for (uint32_t k = 0; k < count; k++)
+    for (size_t k = 0; k < count; k++)
         numbers[k] = t.next[numbers[k]]++;
     UNROLL
-    for (uint32_t k = 0; k < count; k++) {
-        if (pass == COUNT_AND_PREFETCH)
-            prefetch(b->copies != NULL ? &b->copies[first + k] : &b->boxes[pieces[k].id]);
-        if (pass >= PLACE) {
-            t.keys[numbers[k]] = pieces[k].key;
-            t.ids[numbers[k]] = pieces[k].id;
-        }
-        if (pass == PLACE_WITH_SOURCES)
-            t.sources[numbers[k]] = first + k;
+    for (size_t k = 0; k < count; k++) {
+        if (pass == PLACE && copied)
+            t.sources[numbers[k]] = (uint32_t)(first + k);
+        else if (pass == PLACE)
+            memcpy(&t.sorted[numbers[k]], piece_at(store, first + k, false), sizeof(piece));
     }
 }
 
-ALWAYS_INLINE void tally_chunk(const binner *binners, uint32_t binner_count, uint32_t chunk,
-                               tally t, tally_pass pass)
+ALWAYS_INLINE void tally_chunk(binned_chunk chunk, bool copied, tally t, tally_pass pass)
 {
-    for (uint32_t number = 0; number < binner_count; number++) {
-        const binner b = binners[number];
-        bin chain = b.bins[chunk];
-        for (uint32_t end = chain.next_piece; chain.pages-- > 0;) {
-            uint32_t page = (end - 1) / PAGE_PIECES, k = page * PAGE_PIECES;
-            uint32_t coming = (chain.pages > 0 ? b.earlier_page[page] : page) * PAGE_PIECES;
-            for (; k + GROUP <= end; k += GROUP) {
-                if (pass == COUNT_AND_PREFETCH)
-                    prefetch(&b.pieces[coming + k % PAGE_PIECES]);
-                tally_group(&b, k, GROUP, t, pass);
-            }
-            for (; k < end; k++)
-                tally_group(&b, k, 1, t, pass);
-            end = coming + PAGE_PIECES;
-        }
+    const piece_store store = *chunk.store;
+    for (uint32_t page = 0; page < chunk.page_count; page++) {
+        size_t end = chunk.page_ends[page], k = page_start(chunk.page_ends[page]);
+        for (; k + GROUP <= end; k += GROUP)
+            tally_group(&store, k, GROUP, copied, t, pass);
+        for (; k < end; k++)
+            tally_group(&store, k, 1, copied, t, pass);
     }
 }
 
 /// Turns counts into starts, and returns their sum.
 static uint32_t add_up(uint32_t *next, uint32_t buckets)
 {
-    uint32_t sum = 0;
-    for (uint32_t *group = next; group < next + buckets; group += 16) {
-        UNROLL
-        for (int k = 0; k < 16; k++) {
-            uint32_t here = group[k];
-            group[k] = sum;
-            sum += here;
-        }
+    int_lanes before = ints_splat(0);
+    for (uint32_t *group = next; group < next + buckets; group += LANES) {
+        int_lanes counts = ints_load(group), sums = ints_running_sums(counts);
+        ints_store(group, ints_add(before, ints_subtract(sums, counts)));
+        before = ints_add(before, ints_splat_last(sums));
     }
-    return sum;
+    uint32_t totals[LANES];
+    ints_store(totals, before);
+    return totals[0];
 }
 
-static void spread_boxes(const bounds *boxes, uint32_t *numbers, uint32_t count, sorted_pieces out)
+ALWAYS_INLINE uint32_t sort_by_bucket(const ring_plan *plan, binned_chunk chunk, bool copied,
+                                      tally t)
+{
+    uint32_t next[1 << MAX_CHUNK_BITS], buckets = 1u << plan->chunk_bits;
+    t.next = memset(next, 0, buckets * sizeof *next);
+    tally_chunk(chunk, copied, t, COUNT);
+    uint32_t count = add_up(next, buckets);
+    tally_chunk(chunk, copied, t, PLACE);
+    return count;
+}
+
+static void split_pieces(const piece *pieces, size_t count, uint32_t *restrict keys,
+                         uint32_t *restrict ids)
+{
+    for (size_t place = 0; place < count; place++) {
+        keys[place] = pieces[place].key;
+        ids[place] = pieces[place].id;
+    }
+}
+
+/// Repeats the first number, so that a last vector which is part empty reads only what is there.
+ALWAYS_INLINE void pad_numbers(uint32_t *numbers, size_t count)
 {
     ints_store(numbers + count, ints_splat(count > 0 ? numbers[0] : 0));
+}
+
+static void spread_boxes(const bounds *boxes, uint32_t count, sorted_pieces out)
+{
+    pad_numbers(out.id, count);
     for (size_t place = 0; place < count; place += LANES) {
         const float *from[LANES];
         UNROLL
         for (size_t k = 0; k < LANES; k++)
-            from[k] = (const float *)&boxes[numbers[place + k]];
+            from[k] = (const float *)&boxes[out.id[place + k]];
         box_lanes b = gather_boxes(from);
         UNROLL
         for (int k = 0; k < 2 * DIM; k++)
             lanes_store(out.side[k] + place, b.side[k]);
     }
+}
+
+/// `out.id` holds the sources until the ids replace them. Keys and ids travel as floats. They are
+/// under 2^30, so none is a NaN that a move might change.
+static void spread_copies(const copied_piece *copies, uint32_t count, sorted_pieces out)
+{
+    enum { FIELDS = 2 * DIM + 2 };
+    pad_numbers(out.id, count);
+    for (size_t place = 0; place < count; place += LANES) {
+        const float *from[LANES];
+        UNROLL
+        for (size_t k = 0; k < LANES; k++)
+            from[k] = (const float *)&copies[out.id[place + k]];
+        lanes fields[FIELDS];
+        lanes_load_quads(from, FIELDS - 4, fields + FIELDS - 4);
+        lanes_load_quads(from, 0, fields);
+        UNROLL
+        for (int k = 0; k < 2 * DIM; k++)
+            lanes_store(out.side[k] + place, fields[k]);
+        ints_store(out.key + place, lanes_as_bits(fields[2 * DIM]));
+        ints_store(out.id + place, lanes_as_bits(fields[2 * DIM + 1]));
+    }
+}
+
+static void sort_chunk(const ring_plan *plan, binned_chunk chunk, piece *spare, sorted_pieces out)
+{
+    uint32_t count;
+    if (plan->copies_boxes) {
+        count = sort_by_bucket(plan, chunk, true, (tally){.sources = out.id});
+        spread_copies(chunk.store->pieces, count, out);
+    } else {
+        count = sort_by_bucket(plan, chunk, false, (tally){.sorted = spare});
+        split_pieces(spare, count, out.key, out.id);
+        spread_boxes(chunk.store->boxes, count, out);
+    }
     for (size_t place = count; place < count + RUN_PADDING; place += LANES) {
         for (int k = 0; k < 2 * DIM; k++)
             lanes_store(out.side[k] + place, lanes_splat(NAN));
         ints_store(out.key + place, ints_splat(KEY_END));
-    }
-}
-
-static void sort_chunk(const ring_plan *plan, const binner *binners, uint32_t binner_count,
-                       uint32_t chunk, uint32_t *order, sorted_pieces out)
-{
-    uint32_t next[1 << MAX_CHUNK_BITS], buckets = 1u << plan->chunk_bits;
-    memset(next, 0, buckets * sizeof *next);
-    tally t = {next, out.key, out.id, order};
-    if (plan->ring_bits < PREFETCH_RING_BITS)
-        tally_chunk(binners, binner_count, chunk, t, COUNT);
-    else
-        tally_chunk(binners, binner_count, chunk, t, COUNT_AND_PREFETCH);
-    uint32_t count = add_up(next, buckets);
-    if (plan->copies_boxes) {
-        tally_chunk(binners, binner_count, chunk, t, PLACE_WITH_SOURCES);
-        spread_boxes(binners->copies, order, count, out);
-    } else {
-        tally_chunk(binners, binner_count, chunk, t, PLACE);
-        spread_boxes(binners->boxes, out.id, count, out);
     }
 }
 

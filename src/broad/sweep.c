@@ -69,10 +69,9 @@ static uint32_t gather_small(sweeper *s, box_list list, int axis, float small_ed
 static void drop_misfits(sweeper *s, box_list list)
 {
     uint32_t *ids = s->ids.items + list.first, dropped = 0, next = 0;
-    for (size_t k = 0; k < s->builder.binners.count; k++) {
-        const binner *b = &s->builder.binners.items[k];
-        for (size_t m = 0; m < b->misfit_count; m++) {
-            uint32_t place = b->misfits->items[m];
+    for (uint32_t first = 0; first < list.count; first += 32) {
+        for (uint32_t bits = s->builder.misfits.items[first / 32]; bits != 0; bits &= bits - 1) {
+            uint32_t place = first + lowest_bit(bits);
             s->aside.items[dropped] = ids[place];
             memmove(ids + next - dropped, ids + next, (place - next) * sizeof *ids);
             dropped++;
@@ -110,9 +109,7 @@ static bool bin_level(sweeper *s, box_list *all, uint32_t first, bool is_last, b
     }
     if (!bin_boxes(&s->builder, plan, list_part(*all, first, *count)))
         return false;
-    uint32_t misfits = 0;
-    for (size_t k = 0; k < s->builder.binners.count; k++)
-        misfits += (uint32_t)s->builder.binners.items[k].misfit_count;
+    uint32_t misfits = s->builder.misfit_count;
     if (misfits == 0)
         return true;
     if (!own_list(s, all))
@@ -253,7 +250,6 @@ bool sweep_between(sweeper *s, box_list sorted, box_list probing, pair_sink *sin
         test_every_box(s, sorted, probing, false, sink);
         return true;
     }
-    s->probed.used = 0;
     if (!sweep_boxes(s, sorted, NULL, &s->probed))
         return false;
     for (uint32_t k = 0; k < s->probed.used; k++)

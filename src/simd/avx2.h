@@ -36,6 +36,10 @@ ALWAYS_INLINE lane_mask lanes_less_equal(lanes a, lanes b)
 {
     return _mm256_cmp_ps(a, b, _CMP_LE_OQ);
 }
+ALWAYS_INLINE lane_mask lanes_greater_equal(lanes a, lanes b)
+{
+    return _mm256_cmp_ps(a, b, _CMP_GE_OQ);
+}
 ALWAYS_INLINE lanes lanes_select(lane_mask m, lanes yes, lanes no)
 {
     return _mm256_blendv_ps(no, yes, m);
@@ -75,6 +79,7 @@ ALWAYS_INLINE int_lanes ints_where(lane_mask m, int_lanes a)
 {
     return _mm256_and_si256(_mm256_castps_si256(m), a);
 }
+ALWAYS_INLINE int_lanes lanes_as_bits(lanes a) { return _mm256_castps_si256(a); }
 ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a)
 {
     return _mm256_castps_si256(_mm256_cvtepi32_ps(a));
@@ -97,6 +102,31 @@ ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b) { return _mm256_min_e
 ALWAYS_INLINE lane_mask ints_less(int_lanes a, int_lanes b)
 {
     return _mm256_castsi256_ps(_mm256_cmpgt_epi32(b, a));
+}
+
+ALWAYS_INLINE void ints_store_pairs(uint32_t *to, int_lanes a, int_lanes b)
+{
+    __m256i low = _mm256_unpacklo_epi32(a, b), high = _mm256_unpackhi_epi32(a, b);
+    ints_store(to, _mm256_permute2x128_si256(low, high, 0x20));
+    ints_store(to + LANES, _mm256_permute2x128_si256(low, high, 0x31));
+}
+
+ALWAYS_INLINE int_lanes ints_shift_in(int_lanes a, lane_mask m)
+{
+    return ints_subtract(ints_add(a, a), _mm256_castps_si256(m));
+}
+
+ALWAYS_INLINE int_lanes ints_running_sums(int_lanes a)
+{
+    a = ints_add(a, _mm256_slli_si256(a, 4));
+    a = ints_add(a, _mm256_slli_si256(a, 8));
+    __m256i halves = _mm256_shuffle_epi32(a, 0xFF);
+    return ints_add(a, _mm256_permute2x128_si256(halves, halves, 0x08));
+}
+
+ALWAYS_INLINE int_lanes ints_splat_last(int_lanes a)
+{
+    return _mm256_permutevar8x32_epi32(a, ints_splat(LANES - 1));
 }
 
 // For each set of bits, the numbers of those that are set, a byte each.

@@ -48,6 +48,10 @@ ALWAYS_INLINE lane_mask lanes_less_equal(lanes a, lanes b)
 {
     return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
 }
+ALWAYS_INLINE lane_mask lanes_greater_equal(lanes a, lanes b)
+{
+    return _mm512_cmp_ps_mask(a, b, _CMP_GE_OQ);
+}
 ALWAYS_INLINE lanes lanes_select(lane_mask m, lanes yes, lanes no)
 {
     return _mm512_mask_blend_ps(m, no, yes);
@@ -92,6 +96,7 @@ ALWAYS_INLINE int_lanes ints_where(lane_mask m, int_lanes a)
 {
     return _mm512_maskz_mov_epi32(m, a);
 }
+ALWAYS_INLINE int_lanes lanes_as_bits(lanes a) { return _mm512_castps_si512(a); }
 ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a)
 {
     return (int_lanes) __builtin_convertvector((signed_lanes)a, lanes);
@@ -114,6 +119,34 @@ ALWAYS_INLINE int_lanes ints_truncate(lanes a)
 }
 ALWAYS_INLINE int_lanes ints_multiply(int_lanes a, int_lanes b) { return _mm512_mullo_epi32(a, b); }
 ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b) { return _mm512_min_epi32(a, b); }
+
+ALWAYS_INLINE void ints_store_pairs(uint32_t *to, int_lanes a, int_lanes b)
+{
+    int_lanes order = _mm512_set_epi32(23, 7, 22, 6, 21, 5, 20, 4, 19, 3, 18, 2, 17, 1, 16, 0);
+    ints_store(to, _mm512_permutex2var_epi32(a, order, b));
+    ints_store(to + LANES, _mm512_permutex2var_epi32(a, ints_add(order, ints_splat(8)), b));
+}
+
+ALWAYS_INLINE int_lanes ints_shift_in(int_lanes a, lane_mask m)
+{
+    return ints_add(ints_add(a, a), ints_where(m, ints_splat(1)));
+}
+
+ALWAYS_INLINE int_lanes ints_running_sums(int_lanes a)
+{
+    int_lanes numbers = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+    UNROLL
+    for (uint32_t gap = 1; gap < LANES; gap *= 2) {
+        int_lanes earlier = _mm512_permutexvar_epi32(ints_subtract(numbers, ints_splat(gap)), a);
+        a = ints_add(a, ints_where((lane_mask)(0xFFFFu << gap), earlier));
+    }
+    return a;
+}
+
+ALWAYS_INLINE int_lanes ints_splat_last(int_lanes a)
+{
+    return _mm512_permutexvar_epi32(ints_splat(LANES - 1), a);
+}
 
 /// Compressing straight to memory is many times slower on AMD's processors.
 ALWAYS_INLINE void ints_compress(uint32_t *to, uint32_t bits, int_lanes a)

@@ -24,6 +24,7 @@ ALWAYS_INLINE lanes lanes_abs(lanes a) { return vabsq_f32(a); }
 ALWAYS_INLINE float lanes_least(lanes a) { return vminvq_f32(a); }
 ALWAYS_INLINE lane_mask lanes_less(lanes a, lanes b) { return vcltq_f32(a, b); }
 ALWAYS_INLINE lane_mask lanes_less_equal(lanes a, lanes b) { return vcleq_f32(a, b); }
+ALWAYS_INLINE lane_mask lanes_greater_equal(lanes a, lanes b) { return vcgeq_f32(a, b); }
 ALWAYS_INLINE lanes lanes_select(lane_mask m, lanes yes, lanes no) { return vbslq_f32(m, yes, no); }
 
 // NEON's own minimum and maximum treat NaN and signed zeros differently from the other sets'.
@@ -63,6 +64,7 @@ ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b)
     return vreinterpretq_u32_s32(vminq_s32(vreinterpretq_s32_u32(a), vreinterpretq_s32_u32(b)));
 }
 ALWAYS_INLINE int_lanes ints_where(lane_mask m, int_lanes a) { return vandq_u32(m, a); }
+ALWAYS_INLINE int_lanes lanes_as_bits(lanes a) { return vreinterpretq_u32_f32(a); }
 ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a)
 {
     return vreinterpretq_u32_f32(vcvtq_f32_u32(a));
@@ -81,6 +83,24 @@ ALWAYS_INLINE int_lanes ints_shift_right(int_lanes a, uint32_t bits)
     return vshlq_u32(a, vdupq_n_s32(-(int32_t)bits));
 }
 ALWAYS_INLINE int_lanes ints_truncate(lanes a) { return vreinterpretq_u32_s32(vcvtq_s32_f32(a)); }
+
+ALWAYS_INLINE void ints_store_pairs(uint32_t *to, int_lanes a, int_lanes b)
+{
+    vst2q_u32(to, (uint32x4x2_t){{a, b}});
+}
+
+ALWAYS_INLINE int_lanes ints_shift_in(int_lanes a, lane_mask m)
+{
+    return ints_subtract(ints_add(a, a), m);
+}
+
+ALWAYS_INLINE int_lanes ints_running_sums(int_lanes a)
+{
+    a = ints_add(a, vextq_u32(ints_splat(0), a, 3));
+    return ints_add(a, vextq_u32(ints_splat(0), a, 2));
+}
+
+ALWAYS_INLINE int_lanes ints_splat_last(int_lanes a) { return vdupq_laneq_u32(a, 3); }
 
 ALWAYS_INLINE void ints_compress(uint32_t *to, uint32_t bits, int_lanes a)
 {

@@ -31,6 +31,7 @@ ALWAYS_INLINE float lanes_least(lanes a) { return a; }
 /// Comparisons with NaN are false.
 ALWAYS_INLINE lane_mask lanes_less(lanes a, lanes b) { return a < b; }
 ALWAYS_INLINE lane_mask lanes_less_equal(lanes a, lanes b) { return a <= b; }
+ALWAYS_INLINE lane_mask lanes_greater_equal(lanes a, lanes b) { return a >= b; }
 
 ALWAYS_INLINE lanes lanes_select(lane_mask m, lanes yes, lanes no) { return m ? yes : no; }
 
@@ -67,11 +68,30 @@ ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b) { return ints_less(a,
 /// `a` in the lanes that are set, and 0 in the rest.
 ALWAYS_INLINE int_lanes ints_where(lane_mask m, int_lanes a) { return m ? a : 0; }
 
+/// The same bits, as integers.
+ALWAYS_INLINE int_lanes lanes_as_bits(lanes a) { return float_bits(a); }
+
 /// The bits of the nearest float to each integer, which is not negative.
 ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a) { return float_bits((float)a); }
 
 /// Rounds towards zero. Each lane is under 2^31 in magnitude.
 ALWAYS_INLINE int_lanes ints_truncate(lanes a) { return (uint32_t)(int32_t)a; }
+
+/// Stores 2 * LANES numbers, from `a` and `b` in turn.
+ALWAYS_INLINE void ints_store_pairs(uint32_t *to, int_lanes a, int_lanes b)
+{
+    to[0] = a;
+    to[1] = b;
+}
+
+/// Shifts each lane left by one, and sets its lowest bit if the mask's lane is set.
+ALWAYS_INLINE int_lanes ints_shift_in(int_lanes a, lane_mask m) { return 2 * a + m; }
+
+/// Each lane plus all those before it.
+ALWAYS_INLINE int_lanes ints_running_sums(int_lanes a) { return a; }
+
+/// The last lane, in every lane.
+ALWAYS_INLINE int_lanes ints_splat_last(int_lanes a) { return a; }
 
 /// Stores the lanes whose bits are set, side by side. May write anything to the rest of LANES.
 ALWAYS_INLINE void ints_compress(uint32_t *to, uint32_t bits, int_lanes a)

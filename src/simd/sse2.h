@@ -32,6 +32,7 @@ ALWAYS_INLINE float lanes_least(lanes a)
 
 ALWAYS_INLINE lane_mask lanes_less(lanes a, lanes b) { return _mm_cmplt_ps(a, b); }
 ALWAYS_INLINE lane_mask lanes_less_equal(lanes a, lanes b) { return _mm_cmple_ps(a, b); }
+ALWAYS_INLINE lane_mask lanes_greater_equal(lanes a, lanes b) { return _mm_cmpge_ps(a, b); }
 ALWAYS_INLINE lanes lanes_select(lane_mask m, lanes yes, lanes no)
 {
     return _mm_or_ps(_mm_and_ps(m, yes), _mm_andnot_ps(m, no));
@@ -73,6 +74,7 @@ ALWAYS_INLINE int_lanes ints_where(lane_mask m, int_lanes a)
 {
     return _mm_and_si128(_mm_castps_si128(m), a);
 }
+ALWAYS_INLINE int_lanes lanes_as_bits(lanes a) { return _mm_castps_si128(a); }
 ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a)
 {
     return _mm_castps_si128(_mm_cvtepi32_ps(a));
@@ -103,6 +105,25 @@ ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b)
     return _mm_castps_si128(
         lanes_select(ints_less(a, b), _mm_castsi128_ps(a), _mm_castsi128_ps(b)));
 }
+
+ALWAYS_INLINE void ints_store_pairs(uint32_t *to, int_lanes a, int_lanes b)
+{
+    ints_store(to, _mm_unpacklo_epi32(a, b));
+    ints_store(to + LANES, _mm_unpackhi_epi32(a, b));
+}
+
+ALWAYS_INLINE int_lanes ints_shift_in(int_lanes a, lane_mask m)
+{
+    return ints_subtract(ints_add(a, a), _mm_castps_si128(m));
+}
+
+ALWAYS_INLINE int_lanes ints_running_sums(int_lanes a)
+{
+    a = ints_add(a, _mm_slli_si128(a, 4));
+    return ints_add(a, _mm_slli_si128(a, 8));
+}
+
+ALWAYS_INLINE int_lanes ints_splat_last(int_lanes a) { return _mm_shuffle_epi32(a, 0xFF); }
 
 ALWAYS_INLINE void ints_compress(uint32_t *to, uint32_t bits, int_lanes a)
 {
