@@ -72,6 +72,7 @@ void NAME(broad_destroy)(broad *b)
     heap_release(&b->heap, b->memory);
     array_release(&b->heap, &b->joined);
     array_release(&b->heap, &b->joined_filters);
+    ladder_release(&b->heap, &b->probed);
     runner_release(&b->heap, &b->runner);
     sweeper_release(&b->sweeper);
     array_release(&b->heap, &b->pairs);

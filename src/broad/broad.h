@@ -25,6 +25,7 @@ struct NAME(broad) {
     sweeper sweeper;
     ARRAY(bounds) joined; ///< Two sets, one after the other.
     ARRAY(carom_filter) joined_filters;
+    ladder probed; ///< One of two sets, while the other probes it.
     pair_array pairs;
     carom_broad_stats stats;
 };

@@ -28,7 +28,6 @@ void sweeper_release(sweeper *s)
     array_release(h, &s->aside);
     array_release(h, &s->coarser.memory);
     array_release(h, &s->crosswise.memory);
-    ladder_release(h, &s->probed);
 }
 
 void ladder_release(heap *h, ladder *l)
@@ -244,15 +243,15 @@ bool sweep_boxes(sweeper *s, box_list all, pair_sink *sink, ladder *kept)
     return true;
 }
 
-bool sweep_between(sweeper *s, box_list sorted, box_list probing, pair_sink *sink)
+bool sweep_between(sweeper *s, box_list sorted, box_list probing, ladder *l, pair_sink *sink)
 {
     if (probing.count <= BRUTE_BETWEEN) {
         test_every_box(s, sorted, probing, false, sink);
         return true;
     }
-    if (!sweep_boxes(s, sorted, NULL, &s->probed))
+    if (!sweep_boxes(s, sorted, NULL, l))
         return false;
-    for (uint32_t k = 0; k < s->probed.used; k++)
-        probe_ring(s, &s->probed.rings.items[k], probing, sink);
+    for (uint32_t k = 0; k < l->used; k++)
+        probe_ring(s, &l->rings.items[k], probing, sink);
     return true;
 }

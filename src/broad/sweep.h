@@ -19,7 +19,6 @@ typedef struct {
     const probe_kernels *probe;
     index_array ids, aside;  ///< The list in order of level, once it needs reordering.
     ring coarser, crosswise; ///< The level in hand, while the finer ones probe it.
-    ladder probed;           ///< One of two lists, while the other probes it.
     bool met_bad_box;        ///< A sweep stopped at NaN or inverted bounds. The owner clears this.
 } sweeper;
 
@@ -34,8 +33,8 @@ void sweeper_release(sweeper *s);
 bool sweep_boxes(sweeper *s, box_list list, pair_sink *sink, ladder *kept);
 
 #define sweep_between NAME(sweep_between)
-/// Finds the pairs of a box from each list.
-bool sweep_between(sweeper *s, box_list sorted, box_list probing, pair_sink *sink);
+/// Finds the pairs of a box from each list, by sorting the first into `l`.
+bool sweep_between(sweeper *s, box_list sorted, box_list probing, ladder *l, pair_sink *sink);
 
 #define ladder_release NAME(ladder_release)
 void ladder_release(heap *h, ladder *l);

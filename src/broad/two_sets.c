@@ -18,7 +18,7 @@ static bool search_between(broad *b, const void *context, pair_sink *sink)
     // Sorting a box is cheaper than probing with one.
     bool first_is_longer = first.count > second.count;
     return sweep_between(&b->sweeper, first_is_longer ? first : second,
-                         first_is_longer ? second : first, sink);
+                         first_is_longer ? second : first, &b->probed, sink);
 }
 
 static void append_set(broad *b, const bounds *boxes, const carom_filter *filters, size_t count,
