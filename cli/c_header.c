@@ -24,7 +24,7 @@ static char *make_identifier(const char *path)
     size_t length = strlen(stem) - (has_extension(stem, ".h") ? 2 : 0), end = 0;
     char *name = allocate(length + sizeof "level_", 1);
     if (!isalpha((unsigned char)*stem) || strncasecmp(stem, "carom", 5) == 0)
-        end = strlen(strcpy(name, "level_"));
+        end = (size_t)snprintf(name, sizeof "level_", "level_");
     for (size_t i = 0; i < length; i++) {
         if (isalnum((unsigned char)stem[i]))
             name[end++] = stem[i];
@@ -37,7 +37,7 @@ static char *make_identifier(const char *path)
 
 static void write_point(const header *h, const float *point)
 {
-    for (size_t k = 0; k < h->file->dimensions; k++) {
+    for (size_t k = 0; k < (h->file->dimensions == 2 ? 2 : 3); k++) {
         readable number = readable_float(point[k]);
         fprintf(h->out, "%s%s%sf", k ? ", " : "{", number.text,
                 strpbrk(number.text, ".e") ? "" : ".0");

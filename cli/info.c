@@ -23,7 +23,7 @@ int command_info(int argc, char **argv)
         LEVEL_OPTIONS(settings),
         PICTURE_OPTIONS(picture, "draw it, as .png or .svg"),
         {"places", "N", "list up to N flaws of each kind (5, or 1000 in JSON)", .count = &places,
-         .high = 3 * CAROM_MAX_SURFACES},
+         .high = 3.0f * CAROM_MAX_SURFACES},
         {"json", NULL, "describe it for a program", .flag = &json},
     };
     command_spec command = {"info", "[LEVEL]", about, 0, 1, options, COUNT_OF(options)};

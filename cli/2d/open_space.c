@@ -44,7 +44,7 @@ open_space *survey_open_space(const stage *place)
     open_space *space = allocate(1, sizeof *space);
     *space = (open_space){
         place, with_volume(place->bounds),
-        .rules = {sided ? OPEN_IN_FRONT : OPEN_AMONG_WALLS, trace_outline(file, !sided)}};
+        .rules = {sided ? OPEN_IN_FRONT : OPEN_AMONG_WALLS, trace_outline(file, !sided), NULL}};
     open_rules *rules = &space->rules;
     if (!sided && rules->shape.closed) {
         rules->loops = build_loops(&rules->shape);

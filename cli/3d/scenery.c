@@ -45,11 +45,10 @@ static triangle_side find_open_side(const open_space *space, size_t triangle)
     dvec front = front_of(corners), centre = centre_of(corners);
     double depth = fmax(sqrt(length_of(front)) * 0x1p-12, magnitude_of(centre) * 0x1p-21);
     for (size_t i = 0; i < 8; i++) {
-        triangle_side side = i % 2 ? BACK_SIDE : FRONT_SIDE;
         dvec point = i < 2 ? centre : along(centre, between(centre, corners[i / 2 - 1]), 0.8);
-        point = along(point, unit(front), side * depth);
+        point = along(point, unit(front), i % 2 ? -depth : depth);
         if (magnitude_of(point) <= CAROM_MAX_MAGNITUDE && is_open(space, narrow(point)))
-            return side;
+            return i % 2 ? BACK_SIDE : FRONT_SIDE;
     }
     return FRONT_SIDE;
 }

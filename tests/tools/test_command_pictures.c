@@ -15,7 +15,7 @@ static colour colour_at(double across, double down)
     assert_int_equal(cairo_surface_status(image), CAIRO_STATUS_SUCCESS);
     int x = (int)(across * cairo_image_surface_get_width(image));
     int y = (int)(down * cairo_image_surface_get_height(image));
-    uint32_t pixel;
+    int32_t pixel;
     memcpy(&pixel,
            cairo_image_surface_get_data(image) + y * cairo_image_surface_get_stride(image) + 4 * x,
            4);
