@@ -27,8 +27,9 @@ void OWN(answer_casts)(const level_source *source, const char *path)
     NAME(hit) *hits = allocate(count, sizeof *hits);
     for (size_t i = 0; i < count; i++) {
         const query *asked = &queries[i];
-        carom_status status = NAME(level_cast_ball)(place.level, asked->start, asked->move,
-                                                    asked->radius, NULL, &hits[i]);
+        NAME(pose) start = {.position = asked->start};
+        carom_status status =
+            NAME(level_cast_shape)(place.level, &asked->shape, start, asked->move, NULL, &hits[i]);
         if (status != CAROM_OK)
             fail(path, asked->line, "%s", carom_status_message(status));
     }

@@ -12,6 +12,18 @@ static const carom_column columns[] = {
     {"radius", CAROM_COLUMN_OPTIONAL, 0},
 };
 
+/// The simplest kind of shape that fits the row, since the simplest is cast fastest.
+static NAME(shape) shape_of(const float *row)
+{
+    static const carom_shape_kind kinds[] = {CAROM_SHAPE_BALL, CAROM_SHAPE_CAPSULE, CAROM_SHAPE_BOX,
+                                             CAROM_SHAPE_BOX};
+    size_t long_axes = 0;
+    FOR_EACH_AXIS (k)
+        long_axes += row[HALF + k] > 0;
+    return (NAME(shape)){
+        .kind = kinds[long_axes], .radius = row[RADIUS], .half = vec_from(row + HALF)};
+}
+
 query *load_queries(const char *path, size_t *count)
 {
     carom_table *table = load_vector_table(path, columns, COUNT_OF(columns), 3, DIM);
@@ -22,11 +34,10 @@ query *load_queries(const char *path, size_t *count)
         if (row[RADIUS] < 0)
             fail(path, table->lines[i], "%s", carom_status_message(CAROM_ERROR_BAD_RADIUS));
         FOR_EACH_AXIS (k)
-            if (row[HALF + k] != 0)
-                fail(path, table->lines[i], "%s is not 0, but only balls can be cast",
-                     columns[HALF + k].name);
+            if (row[HALF + k] < 0)
+                fail(path, table->lines[i], "%s is negative", columns[HALF + k].name);
         queries[i] =
-            (query){vec_from(row + START), vec_from(row + MOVE), row[RADIUS], table->lines[i]};
+            (query){vec_from(row + START), vec_from(row + MOVE), shape_of(row), table->lines[i]};
     }
     carom_table_destroy(table);
     return queries;

@@ -5,7 +5,7 @@
 
 typedef struct {
     vec start, move;
-    float radius;
+    NAME(shape) shape; // An axis-aligned box, rounded by a radius. Either may be 0.
     size_t line;
 } query;
 

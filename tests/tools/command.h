@@ -20,6 +20,11 @@
     "<objectgroup name='crates'><object id='6' x='60' y='60' width='10' height='10'/>"             \
     "</objectgroup></map>"
 
+/// A filter that drops a table's header, and rounds its numbers to three decimals.
+#define ROUNDED_ROWS                                                                               \
+    "awk -F, 'NR > 1 { for (i = 1; i <= NF; i++) $i = sprintf(\"%.3f\", $i) + 0; print }' | "     \
+    "sed 's/-0 /0 /g'"
+
 static char output[1 << 16], messages[1 << 12];
 
 /// `line` is for the shell, in which `carom` is the command.

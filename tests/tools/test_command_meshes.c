@@ -161,6 +161,15 @@ TEST(cast_answers_rays_and_spheres)
                   "1,0.5,1,2,4,0,0,-1,0,0\n1,0.375,1,2,4,0,0,-1,0,0\n0,1,,,,,,,,\n");
 }
 
+TEST(cast_takes_each_half_extent_along_its_own_axis)
+{
+    write_cube("a.obj", ALL_FACES);
+    write_text("q.csv", "x,y,z,dx,dy,dz,half_x,half_y,half_z,radius\n5,5,5,8,0,0,1,2,3,0\n"
+                        "5,5,5,0,8,0,1,2,3,0\n5,5,5,0,0,8,1,2,3,0\n5,5,5,0,0,-8,0,0,3,1\n");
+    expect_output("carom cast a.obj q.csv | cut -d, -f1,2,6-8 | " ROUNDED_ROWS,
+                  "1 0.5 -1 0 0\n1 0.375 0 -1 0\n1 0.25 0 0 -1\n1 0.125 0 0 1\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +185,7 @@ int main(void)
         cmocka_unit_test(the_check_passes_fast_spheres_and_counts_exactly_those_that_cross),
         cmocka_unit_test(what_needs_another_dimension_is_refused_by_name),
         cmocka_unit_test(cast_answers_rays_and_spheres),
+        cmocka_unit_test(cast_takes_each_half_extent_along_its_own_axis),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
 }

@@ -43,13 +43,23 @@ TEST(cast_answers_each_row)
                                 "1,0.5,100,50,-1,0,1,0\n1,0.75,50,0,0,1,0,0\n0,1,,,,,,\n");
 }
 
+TEST(cast_takes_boxes_capsules_and_rounded_boxes)
+{
+    // Each reaches 2, 3 or 4 ahead of its centre, and meets the wall with a flat side.
+    write_text("room.csv", SQUARE_ROOM);
+    write_text("q.csv", "x,y,dx,dy,half_x,half_y,radius\n"
+                        "92,50,16,0,2,5,0\n92,50,10,0,0,5,3\n92,50,16,0,3,5,1\n");
+    expect_output("carom cast room.csv q.csv | " ROUNDED_ROWS,
+                  "1 0.375 100 50 -1 0 1 0\n1 0.5 100 50 -1 0 1 0\n1 0.25 100 50 -1 0 1 0\n");
+}
+
 TEST(a_bad_query_is_named_before_any_answer_is_printed)
 {
     write_text("room.csv", SQUARE_ROOM);
     write_text("q.csv", "x,y,dx,dy,radius\n1,1,1,1,0\n\n1,1,1,1,-1\n");
     expect_failure(1, "carom cast room.csv q.csv", "q.csv:4: a radius is negative");
-    write_text("q.csv", "x,y,dx,dy,half_x,half_y\n1,1,1,1,0,0\n1,1,1,1,0,2\n");
-    expect_failure(1, "carom cast room.csv q.csv", "q.csv:3: half_y is not 0");
+    write_text("q.csv", "x,y,dx,dy,half_x,half_y\n1,1,1,1,0,0\n1,1,1,1,0,-2\n");
+    expect_failure(1, "carom cast room.csv q.csv", "q.csv:3: half_y is negative");
     write_text("q.csv", "x,y,z,dx,dy,dz\n1,1,0,1,1,5\n");
     expect_failure(1, "carom cast room.csv q.csv", "q.csv:2: dz is 5, but the level is 2D");
 }
@@ -113,6 +123,7 @@ int main(void)
         cmocka_unit_test(help_and_version_go_to_standard_output),
         cmocka_unit_test(bad_usage_exits_with_2_and_names_the_word),
         cmocka_unit_test(cast_answers_each_row),
+        cmocka_unit_test(cast_takes_boxes_capsules_and_rounded_boxes),
         cmocka_unit_test(a_bad_query_is_named_before_any_answer_is_printed),
         cmocka_unit_test(pairs_are_sorted_and_include_touching_and_endless_boxes),
         cmocka_unit_test(bad_boxes_are_named),
