@@ -79,6 +79,7 @@ void check(carom_status status);
 
 // The families of workloads.
 void bench_step_2d(Bench &bench);
+void bench_step_3d(Bench &bench);
 void bench_casts_2d(Bench &bench);
 void bench_casts_3d(Bench &bench);
 void bench_pairs(Bench &bench);

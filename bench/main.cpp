@@ -118,6 +118,7 @@ void run(const Options &options, Printer printer)
 
     Bench bench(options, live);
     bench_step_2d(bench);
+    bench_step_3d(bench);
     bench_casts_2d(bench);
     bench_casts_3d(bench);
     bench_pairs(bench);

@@ -3,7 +3,6 @@
 
 #include "harness.h"
 
-#include <stdexcept>
 #include <unordered_set>
 
 namespace
@@ -27,8 +26,6 @@ const Table memory_table = {"The 2D world's memory", "A crowd in a box, once it 
 const size_t tiny_count = 10000; // Fewer would make MAP12's corridors too narrow for the bodies.
 const double body_area = M_PI * body_radius * body_radius;
 const double fill = 0.2;
-
-double speed_of(double radii_per_step) { return radii_per_step * body_radius / step_duration; }
 
 // Puts each body somewhere in a lattice cell of its own, so that none overlap.
 std::vector<Body> scatter(const Arena &arena, size_t count, double speed, float pitch)
@@ -55,6 +52,24 @@ Crowd make_gas(const std::string &place, size_t count, double radii_per_step)
     Arena shape = place == "box" ? Arena::box(1, 1) : Arena::freedoom(place);
     Arena arena = shape.scaled_to_area(double(count) * body_area / fill);
     return {arena, scatter(arena, count, speed_of(radii_per_step), 1.3f)};
+}
+
+// Equal numbers of circles, capsules and boxes, turned at random, each as wide as a circle.
+Crowd make_mixed(const std::string &place, size_t count)
+{
+    const carom2_shape shapes[] = {carom2_ball(body_radius), carom2_capsule({0.25f, 0}, 0.25f),
+                                   carom2_box({0.4f, 0.3f})};
+    const double mean_area = (body_area + (0.25 + M_PI / 16) + 0.48) / 3;
+    Arena shape = place == "box" ? Arena::box(1, 1) : Arena::freedoom(place);
+    Arena arena = shape.scaled_to_area(double(count) * mean_area / fill);
+    Crowd crowd = {arena, scatter(arena, count, speed_of(0.5), 1.2f)};
+    Random random(4);
+    for (size_t i = 0; i < count; i++) {
+        carom2_vec heading = random_direction(random, 1);
+        crowd.bodies[i].shape = shapes[i % 3];
+        crowd.bodies[i].rotation = {heading.x, heading.y};
+    }
+    return crowd;
 }
 
 // Falls into a heap some 40 bodies deep, under a lid too high to reach.
@@ -101,9 +116,7 @@ class Race
         auto leaks = std::count_if(bodies.begin(), bodies.end(), [&](const Body &body) {
             return !crowd.arena.contains(body.position);
         });
-        entry.note = std::to_string(leaks) + " leaks";
-        if (leaks > 0 && !entry.is_peer)
-            throw std::runtime_error(entry.name + " has " + entry.note);
+        note_leaks(entry, leaks);
         if (crowd.restitution == 1)
             entry.note +=
                 ", drift " + figure(kinetic_energy(bodies) / kinetic_energy(crowd.bodies) - 1);
@@ -180,6 +193,15 @@ void bench_speed(Bench &bench, const std::string &place, int radii_per_step)
     bench.add(step_table, {name, times, speedup(times)});
 }
 
+void bench_mixed(Bench &bench, const std::string &place)
+{
+    std::string name = "step2d/" + place + "/mixed/10k";
+    if (!bench.wants(name))
+        return;
+    auto times = race_chipmunk(bench, make_mixed(place, 10000), sizes[0].schedule);
+    bench.add(step_table, {name, times, speedup(times), at_least(3)});
+}
+
 void bench_pile(Bench &bench)
 {
     const std::string name = "step2d/pile/10k";
@@ -237,6 +259,7 @@ void bench_step_2d(Bench &bench)
             bench_size(bench, place, size);
         for (int radii_per_step : {5, 50})
             bench_speed(bench, place, radii_per_step);
+        bench_mixed(bench, place);
     }
     bench_pile(bench);
     bench_bullet(bench);

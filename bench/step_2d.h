@@ -1,14 +1,14 @@
-// A crowd of circles, and what it takes to step one.
+// A crowd in 2D, and what it takes to step one.
 #pragma once
 
 #include "arena.h"
-
-constexpr float body_radius = 0.5f;
-constexpr float step_duration = 1.0f / 60;
+#include "step.h"
 
 struct Body {
     carom2_vec position, velocity;
     float mass;
+    carom2_shape shape = carom2_ball(body_radius); // A circle, a capsule or a box.
+    carom2_rotation rotation = {1, 0};
 };
 
 struct Crowd {

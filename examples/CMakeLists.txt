@@ -9,3 +9,11 @@ set_tests_properties(example_bounce PROPERTIES
 
 add_test(NAME readme_shows_the_example
          COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_readme.cmake)
+
+add_executable(shooter shooter.c)
+carom_apply_settings(shooter)
+target_link_libraries(shooter PRIVATE carom::carom)
+# Each of the six enemies takes three bullets, and no bullet misses.
+add_test(NAME example_shooter COMMAND shooter)
+set_tests_properties(example_shooter PROPERTIES
+    PASS_REGULAR_EXPRESSION "^18 shots, 6 kills, [0-9]+ bites; escaped\n$")

@@ -62,7 +62,9 @@ CaromStepper::CaromStepper(const Crowd &crowd, carom_simd simd, uint32_t threads
         body_def.position = body.position;
         body_def.velocity = body.velocity;
         body_def.mass = body.mass;
-        body_def.radius = body_radius;
+        body_def.shape = body.shape;
+        if (body.shape.kind != CAROM_SHAPE_BALL)
+            body_def.rotation = body.rotation;
         body_def.restitution = crowd.restitution;
         check(carom2_world_add_body(world.get(), &body_def, &ids.emplace_back()));
     }

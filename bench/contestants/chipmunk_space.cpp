@@ -45,6 +45,16 @@ struct Space {
     std::vector<cpBody *> bodies;
 };
 
+cpShape *make_shape(cpBody *body, const carom2_shape &shape)
+{
+    cpVect half = to_chipmunk(shape.half);
+    if (shape.kind == CAROM_SHAPE_CAPSULE)
+        return cpSegmentShapeNew(body, cpvneg(half), half, shape.radius);
+    if (shape.kind == CAROM_SHAPE_BOX)
+        return cpBoxShapeNew(body, 2 * half.x, 2 * half.y, shape.radius);
+    return cpCircleShapeNew(body, shape.radius, cpvzero);
+}
+
 class ChipmunkStepper : public Stepper
 {
   public:
@@ -65,7 +75,8 @@ class ChipmunkStepper : public Stepper
             cpBodySetPosition(body, to_chipmunk(start.position));
             cpBodySetVelocity(body, to_chipmunk(start.velocity));
             owned.bodies.push_back(body);
-            owned.add(cpCircleShapeNew(body, body_radius, cpvzero), elasticity);
+            cpBodySetAngle(body, std::atan2(start.rotation.sin, start.rotation.cos));
+            owned.add(make_shape(body, start.shape), elasticity);
         }
     }
 

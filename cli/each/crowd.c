@@ -10,7 +10,7 @@ body_def make_ball(vec position, vec velocity, float radius)
     body_def body = NAME(body_def_default)();
     body.position = position;
     body.velocity = velocity;
-    body.radius = radius;
+    body.shape.radius = radius;
     return body;
 }
 

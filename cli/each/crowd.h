@@ -12,7 +12,7 @@ typedef struct {
 #define make_ball OWN(make_ball)
 body_def make_ball(vec position, vec velocity, float radius);
 
-static inline float radius_of(const body_def *body) { return body->radius; }
+static inline float radius_of(const body_def *body) { return body->shape.radius; }
 
 /// Gives the bodies in a table, and sets `*count`.
 #define load_bodies OWN(load_bodies)

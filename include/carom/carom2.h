@@ -2,6 +2,7 @@
 #ifndef CAROM2_H
 #define CAROM2_H
 
+#include "2d/body.h"
 #include "2d/box_set.h"
 #include "2d/broad.h"
 #include "2d/geometry.h"
@@ -12,5 +13,7 @@
 #include "2d/sectors.h"
 #include "2d/shape.h"
 #include "2d/world.h"
+#include "2d/world_draw.h"
+#include "2d/world_queries.h"
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef CAROM3_H
 #define CAROM3_H
 
+#include "3d/body.h"
 #include "3d/box_set.h"
 #include "3d/broad.h"
 #include "3d/geometry.h"
@@ -12,5 +13,7 @@
 #include "3d/shape.h"
 #include "3d/triangle.h"
 #include "3d/world.h"
+#include "3d/world_draw.h"
+#include "3d/world_queries.h"
 
 #endif

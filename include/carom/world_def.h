@@ -18,7 +18,35 @@
 typedef enum {
     CAROM_BODY_DYNAMIC = 0, ///< Moved by its velocity, gravity and impacts.
     CAROM_BODY_STATIC,      ///< Stays where it is put, and blocks as surely as a level does.
+    CAROM_BODY_KINEMATIC,   ///< Moved by its velocity alone. It pushes dynamic bodies.
 } carom_body_kind;
+
+/// What a body does in an impact. Only a dynamic body's own velocity ever changes.
+typedef enum {
+    CAROM_RESPONSE_BOUNCE = 0, ///< By its restitution.
+    CAROM_RESPONSE_SLIDE,      ///< As if its restitution were 0.
+    CAROM_RESPONSE_STOP,       ///< Loses all of its velocity, and does not slip where it rests.
+    CAROM_RESPONSE_REMOVE,     ///< Gives its impulse and departs: a bullet, or a brick that breaks.
+    CAROM_RESPONSE_PASS,       ///< Has no impacts. It goes through all, and reports its contacts.
+} carom_response;
+
+typedef enum {
+    CAROM_EVENT_CONTACT_BEGIN = 0, ///< Two bodies, of which one reports its contacts, touch.
+    CAROM_EVENT_CONTACT_END,
+    CAROM_EVENT_SENSOR_BEGIN, ///< The sensor `a` touches `b`.
+    CAROM_EVENT_SENSOR_END,
+    CAROM_EVENT_REGION_BEGIN, ///< The region `a` touches `b`.
+    CAROM_EVENT_REGION_END,
+    /// The kinematic body `b` presses `a`, which has no room to give way. It comes in each substep
+    /// for as long as that lasts.
+    CAROM_EVENT_CRUSH,
+} carom_event_kind;
+
+typedef enum {
+    CAROM_DEPARTURE_BOUNDS = 0, ///< It left the world's bounds.
+    CAROM_DEPARTURE_IMPACT,     ///< Its response is to be removed.
+    CAROM_DEPARTURE_PARENT,     ///< It rode on a body that departed.
+} carom_departure_cause;
 
 typedef struct {
     uint32_t size; ///< Set by `carom_world_def_default`.
@@ -52,13 +80,29 @@ static inline carom_world_def carom_world_def_default(void)
     return def;
 }
 
+/// What a query of a world looks at. It never looks at a region.
+typedef struct {
+    uint32_t size;       ///< Set by `carom_query_def_default`.
+    carom_filter filter; ///< It meets the bodies and surfaces that a body with this filter would.
+    uint32_t group;      ///< If not 0, bodies of this group are passed over.
+    carom_body ignore;   ///< So are this body and its riders. It may be stale.
+    bool sensors;        ///< Whether to meet sensors, and bodies whose response is to pass.
+} carom_query_def;
+
+/// Meets everything solid.
+static inline carom_query_def carom_query_def_default(void)
+{
+    carom_query_def def = {sizeof def, {UINT32_MAX, UINT32_MAX}, 0, CAROM_NO_BODY, false};
+    return def;
+}
+
 /// Describes the last step; `bodies` and `bytes` describe the present.
 typedef struct {
     float duration; ///< That passed in the world: less than was asked for only if the step failed.
     double move_seconds;      ///< Planning and finishing each body's path, and removing bodies.
     double sort_seconds;      ///< Ordering boxes for the broad phase, and bodies in memory.
     double sweep_seconds;     ///< Finding candidate pairs.
-    double resolve_seconds;   ///< Contacts, times of impact and the impacts themselves.
+    double resolve_seconds;   ///< Contacts, times of impact, the impacts themselves and events.
     uint64_t candidates;      ///< Pairs from the broad phase.
     uint64_t impacts;         ///< With bodies and surfaces.
     uint64_t dropped_impacts; ///< Between moving bodies, because both had spent their budgets.

@@ -1,6 +1,8 @@
 // Arrays that grow. All zeros is an empty one. The macros evaluate `array` more than once.
 #pragma once
 
+#include <string.h>
+
 #include "base/heap.h"
 
 #define ARRAY(type)                                                                                \
@@ -22,6 +24,12 @@ typedef ARRAY(uint32_t) index_array;
 #define array_push(h, array, ...)                                                                  \
     (array_reserve((h), (array), (array)->count + 1) &&                                            \
      ((array)->items[(array)->count++] = (__VA_ARGS__), true))
+
+/// Replaces an array's items with those of another, or gives false.
+#define array_copy(h, array, from)                                                                 \
+    (array_reserve((h), (array), (from)->count) &&                                                 \
+     (((array)->count = (from)->count) == 0 ||                                                     \
+      memcpy((array)->items, (from)->items, (from)->count * sizeof *(from)->items) != NULL))
 
 #define array_release(h, array)                                                                    \
     (heap_release((h), (array)->items), (array)->items = NULL,                                     \

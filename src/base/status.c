@@ -23,6 +23,8 @@ const char *carom_status_message(carom_status status)
         return "a mass is not between 1e-15 and 1e15";
     case CAROM_ERROR_BAD_RESTITUTION:
         return "a restitution is not between 0 and 1";
+    case CAROM_ERROR_BAD_FRICTION:
+        return "a friction or a damping is negative";
     case CAROM_ERROR_BAD_DURATION:
         return "a duration is neither 0 nor between 1e-9 and 1e6";
     case CAROM_ERROR_BAD_BOUNDS:
@@ -33,6 +35,10 @@ const char *carom_status_message(carom_status status)
         return "an id names nothing, or something that was removed";
     case CAROM_ERROR_STATIC_BODY:
         return "a static body cannot have a velocity";
+    case CAROM_ERROR_RIDING_BODY:
+        return "a sensor that rides on a body cannot move by itself or carry another";
+    case CAROM_ERROR_BAD_KIND:
+        return "a level or a region cannot be dynamic, and a level cannot be a sensor";
     case CAROM_ERROR_NOT_CLOSED:
         return "the level was not declared solid or hollow";
     case CAROM_ERROR_NEEDS_LEVEL:

@@ -229,8 +229,8 @@ ALWAYS_INLINE sorted_pieces pieces_from(sorted_pieces all, size_t first)
 
 ALWAYS_INLINE uint32_t bucket_of(const ring_plan *plan, const int32_t cell[3])
 {
-    uint32_t turn = (uint32_t)cell[1] * strip_turns[1] + (uint32_t)cell[2] * strip_turns[2];
-    return ((uint32_t)cell[0] + (turn >> (32 - plan->ring_bits))) & ((1u << plan->ring_bits) - 1);
+    uint32_t twist = (uint32_t)cell[1] * strip_turns[1] + (uint32_t)cell[2] * strip_turns[2];
+    return ((uint32_t)cell[0] + (twist >> (32 - plan->ring_bits))) & ((1u << plan->ring_bits) - 1);
 }
 
 ALWAYS_INLINE uint32_t bucket_at(const ring_plan *plan, vec point)

@@ -119,6 +119,7 @@ carom_status NAME(level_set_enabled)(level *l, const uint32_t *surfaces, size_t 
         uint32_t *flags = &tree_surface(&l->tree, surfaces[k])->flags;
         *flags = enabled ? *flags & ~CAROM_SURFACE_DISABLED : *flags | CAROM_SURFACE_DISABLED;
     }
+    l->revision++;
     return CAROM_OK;
 }
 

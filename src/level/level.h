@@ -10,6 +10,7 @@ struct NAME(level) {
     float magnitude; ///< Of its greatest coordinate.
     tree tree;
     carom_level_stats stats;
+    uint64_t revision; ///< Rises with every edit, so that worlds know when to renew their caches.
 };
 
 typedef NAME(level) level;
@@ -56,6 +57,13 @@ uint32_t level_sweep_ball(const level *l, vec start, vec velocity, double radius
 static inline surface level_surface(const level *l, uint32_t index)
 {
     return *tree_surface(&l->tree, index);
+}
+
+/// As `tree_survey`.
+static inline survey level_survey(const level *l, vec centre, float reach, float far,
+                                  uint32_t *found, size_t capacity)
+{
+    return tree_survey(&l->tree, centre, reach, far, found, capacity);
 }
 
 #define level_visit NAME(level_visit)

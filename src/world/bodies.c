@@ -1,30 +1,6 @@
-// Adding, removing, reading and writing bodies by id.
+// Adding, describing, changing and removing bodies by id.
 #include "base/sort.h"
-#include "world/world.h"
-
-typedef NAME(body_def) body_def;
-
-static const slot *find_slot(const world *w, carom_body id)
-{
-    uint32_t serial = (uint32_t)(id >> 32);
-    if (serial == 0 || slot_of(id) >= w->slots.count ||
-        w->slots.items[slot_of(id)].serial != serial)
-        return NULL;
-    return &w->slots.items[slot_of(id)];
-}
-
-static const leg *leg_of(const world *w, carom_body id)
-{
-    const slot *s = &w->slots.items[slot_of(id)];
-    return &set_of(w, s->kind)->legs.items[s->number];
-}
-
-static carom_status check_velocity(carom_body_kind kind, vec velocity)
-{
-    TRY(check_vec(velocity));
-    bool moves = vec_magnitude(velocity) > 0;
-    return kind == CAROM_BODY_STATIC && moves ? CAROM_ERROR_STATIC_BODY : CAROM_OK;
-}
+#include "world/placed.h"
 
 /// Reads the kth of the caller's defs, which are as far apart as the first says that it is long.
 static carom_status read_body_def(const body_def *defs, size_t k, body_def *def)
@@ -33,19 +9,138 @@ static carom_status read_body_def(const body_def *defs, size_t k, body_def *def)
     return read_def(def, sizeof *def, defs ? (const char *)defs + k * defs->size : NULL);
 }
 
-static carom_status check_body_def(const body_def *def)
+static carom_status read_valid_def(const world *w, const body_def *defs, size_t k, body_def *def)
 {
-    if (def->kind != CAROM_BODY_DYNAMIC && def->kind != CAROM_BODY_STATIC)
-        return CAROM_ERROR_BAD_DEF;
-    TRY(check_vec(def->position));
-    TRY(check_velocity(def->kind, def->velocity));
-    TRY(check_radius(def->radius));
-    if (!(def->mass >= CAROM_MIN_MASS && def->mass <= CAROM_MAX_MAGNITUDE))
-        return CAROM_ERROR_BAD_MASS;
-    return def->restitution >= 0 && def->restitution <= 1 ? CAROM_OK : CAROM_ERROR_BAD_RESTITUTION;
+    TRY(read_body_def(defs, k, def));
+    TRY(check_body_def(def));
+    if (def->parent == CAROM_NO_BODY)
+        return CAROM_OK;
+    if (find_slot(w, def->parent) == NULL)
+        return CAROM_ERROR_STALE_ID;
+    const detail *parent = detail_of(w, body_at(w, ref_of(w, def->parent)));
+    return parent->def.parent != CAROM_NO_BODY ? CAROM_ERROR_RIDING_BODY : CAROM_OK;
 }
 
-static carom_body insert_body(world *w, const body_def *def)
+body_def describe_body(const world *w, carom_body id)
+{
+    const slot *s = find_slot(w, id);
+    const body *b = body_at(w, ref_of(w, id));
+    const leg *l = leg_at(w, ref_of(w, id));
+    body_def def = detail_of(w, b)->def;
+    def.position = l->origin;
+    def.velocity = l->velocity;
+    if (b->detail != PLAIN_DETAIL)
+        return def;
+    static const carom_body_kind kinds[] = {CAROM_BODY_DYNAMIC, CAROM_BODY_KINEMATIC,
+                                            CAROM_BODY_STATIC, CAROM_BODY_STATIC};
+    def.kind = kinds[s->role];
+    def.shape.radius = b->extent;
+    def.mass = s->mass;
+    def.restitution = b->restitution;
+    def.filter = b->filter;
+    def.user_data = s->user_data;
+    return def;
+}
+
+void note_change(world *w, body_ref ref)
+{
+    w->clearances_stale |= ref.role == ROLE_FIXED;
+    w->scenery_changed |= is_static(w, ref);
+}
+
+/// Riders are listed by rising id, so that the list is the same however it came about.
+static carom_body *find_rider_link(world *w, carom_body parent, carom_body rider)
+{
+    carom_body *link = &detail_of(w, body_at(w, ref_of(w, parent)))->first_rider;
+    while (*link != CAROM_NO_BODY && *link < rider)
+        link = &detail_of(w, body_at(w, ref_of(w, *link)))->next;
+    return link;
+}
+
+static void mount(world *w, carom_body id, carom_body parent)
+{
+    body *carrier = body_at(w, ref_of(w, parent));
+    if (carrier->detail == PLAIN_DETAIL) {
+        body_def def = describe_body(w, parent);
+        *carrier = make_body(&w->details, details_take(&w->details), parent, &def);
+    }
+    carom_body *link = find_rider_link(w, parent, id);
+    detail_of(w, body_at(w, ref_of(w, id)))->next = *link;
+    *link = id;
+    carry_riders(w, ref_of(w, parent));
+}
+
+static void dismount(world *w, const detail *d)
+{
+    if (d->def.parent != CAROM_NO_BODY)
+        *find_rider_link(w, d->def.parent, d->id) = d->next;
+}
+
+dvec rider_arm(const world *w, carom_body rider)
+{
+    const body_def *def = &detail_of(w, body_at(w, ref_of(w, rider)))->def;
+    const detail *parent = detail_of(w, body_at(w, ref_of(w, def->parent)));
+    return turn_apply(&parent->turn, widen(def->offset.position));
+}
+
+void carry_riders(world *w, body_ref parent)
+{
+    const detail *carrier = detail_of(w, body_at(w, parent));
+    const leg *l = leg_at(w, parent);
+    for (carom_body id = carrier->first_rider; id != CAROM_NO_BODY;) {
+        body_ref ref = ref_of(w, id);
+        body *b = body_at(w, ref);
+        const detail *d = detail_of(w, b);
+        NAME(rotation) rotation = rotation_compose(carrier->def.rotation, d->def.offset.rotation);
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): any change of bits counts.
+        if (memcmp(&rotation, &d->def.rotation, sizeof rotation) != 0) {
+            body_def def = d->def;
+            def.rotation = rotation;
+            *b = make_body(&w->details, b->detail, id, &def);
+        }
+        set_teleport(&w->ghosts, ref.number, narrow(dvec_add(widen(l->origin), rider_arm(w, id))));
+        leg_at(w, ref)->velocity = l->velocity;
+        id = d->next;
+    }
+}
+
+static void leave_set(world *w, const slot *s)
+{
+    body_set *set = writable_set(w, s->role);
+    uint32_t number = s->number;
+    w->slots.items[slot_of(set->bodies.items[set_count(set) - 1].id)].number = number;
+    set_remove(set, number);
+}
+
+/// Makes a body, whose slot is taken, what the def says. There must be room for all that it needs.
+static void embody(world *w, carom_body id, const body_def *def, bool is_new)
+{
+    slot *s = &w->slots.items[slot_of(id)];
+    uint32_t index = is_new ? PLAIN_DETAIL : body_at(w, ref_of(w, id))->detail;
+    dismount(w, &w->details.list.items[index]);
+    if (index == PLAIN_DETAIL && needs_detail(def))
+        index = details_take(&w->details);
+    body b = make_body(&w->details, index, id, def);
+
+    body_role role = role_for(def);
+    body_set *set = writable_set(w, role);
+    if (is_new || role != s->role) {
+        if (!is_new)
+            leave_set(w, s);
+        s->number = set_append(set, b, def->position, def->velocity);
+    } else {
+        set->bodies.items[s->number] = b;
+        set->legs.items[s->number].velocity = def->velocity;
+        set_teleport(set, s->number, def->position);
+    }
+    *s = (slot){serial_of(id), s->number, role, def->mass, def->user_data};
+    note_change(w, ref_of(w, id));
+    if (def->parent != CAROM_NO_BODY)
+        mount(w, id, def->parent);
+    carry_riders(w, ref_of(w, id));
+}
+
+static carom_body take_id(world *w)
 {
     uint32_t place = w->free_slot;
     if (place != CAROM_NO_INDEX)
@@ -53,44 +148,54 @@ static carom_body insert_body(world *w, const body_def *def)
     else
         place = (uint32_t)w->slots.count++;
     w->last_serial = w->last_serial == UINT32_MAX ? 1 : w->last_serial + 1;
+    return sort_word(w->last_serial, place);
+}
 
-    bool is_static = def->kind == CAROM_BODY_STATIC;
-    body b = {.id = sort_word(w->last_serial, place),
-              .radius = def->radius,
-              .inverse_mass = is_static ? 0 : 1 / def->mass,
-              .restitution = def->restitution,
-              .filter = def->filter,
-              .shape = SHAPE_BALL};
-    uint32_t number = set_append(writable_set(w, def->kind), b, def->position, def->velocity);
-    w->slots.items[place] = (slot){w->last_serial, number, def->kind, def->mass, def->user_data};
-    w->clearances_stale |= is_static;
-    return b.id;
+/// What some defs need room for.
+typedef struct {
+    size_t members[BODY_SETS], details;
+} demand;
+
+static void add_demand(demand *d, const body_def *def)
+{
+    d->members[role_for(def)]++;
+    d->details += (size_t)needs_detail(def) + (def->parent != CAROM_NO_BODY);
+}
+
+static bool make_room(world *w, const demand *d, size_t new_bodies)
+{
+    bool has_room = array_reserve(&w->heap, &w->slots, w->stats.bodies + new_bodies) &&
+                    details_reserve(&w->heap, &w->details, d->details);
+    for (body_role role = 0; role < ROLE_GROUND && has_room; role++)
+        has_room = set_reserve(&w->heap, writable_set(w, role),
+                               set_count(set_of(w, role)) + d->members[role]);
+    count_holdings(w);
+    return has_room;
 }
 
 static carom_status add_bodies(world *w, const body_def *defs, size_t count, carom_body *ids)
 {
     if (w == NULL)
         return CAROM_ERROR_NULL;
-    size_t moving = set_count(&w->moving), fixed = set_count(&w->fixed);
-    if (count > CAROM_MAX_BODIES - moving - fixed)
+    if (count > CAROM_MAX_BODIES - w->stats.bodies)
         return CAROM_ERROR_TOO_MANY;
     body_def def;
+    demand wanted = {0};
     for (size_t k = 0; k < count; k++) {
-        TRY(read_body_def(defs, k, &def));
-        TRY(check_body_def(&def));
-        ++*(def.kind == CAROM_BODY_STATIC ? &fixed : &moving);
+        TRY(read_valid_def(w, defs, k, &def));
+        add_demand(&wanted, &def);
     }
-    bool has_room = array_reserve(&w->heap, &w->slots, moving + fixed) &&
-                    set_reserve(&w->heap, &w->moving, moving) &&
-                    set_reserve(&w->heap, &w->fixed, fixed);
-    for (size_t k = 0; k < count && has_room; k++) {
-        read_body_def(defs, k, &def);
-        carom_body id = insert_body(w, &def);
+    if (!make_room(w, &wanted, count))
+        return CAROM_ERROR_OUT_OF_MEMORY;
+    for (size_t k = 0; k < count; k++) {
+        read_valid_def(w, defs, k, &def);
+        carom_body id = take_id(w);
+        embody(w, id, &def, true);
         if (ids != NULL)
             ids[k] = id;
     }
-    count_holdings(w);
-    return has_room ? CAROM_OK : CAROM_ERROR_OUT_OF_MEMORY;
+    w->stats.bodies += count;
+    return CAROM_OK;
 }
 
 carom_status NAME(world_add_body)(world *w, const body_def *def, carom_body *id)
@@ -103,27 +208,44 @@ carom_status NAME(world_add_bodies)(world *w, const body_def *defs, size_t count
     return defs == NULL && count > 0 ? CAROM_ERROR_NULL : add_bodies(w, defs, count, ids);
 }
 
-static carom_status check_ids(const world *w, const carom_body *ids, size_t count,
-                              const void *values)
+carom_status NAME(world_add_level)(world *w, const level *l, carom_body_kind kind, NAME(pose) pose,
+                                   carom_body *id)
 {
-    if (w == NULL || (count > 0 && (ids == NULL || values == NULL)))
+    body_def def = NAME(body_def_default)();
+    def.kind = kind;
+    def.level = l;
+    def.position = pose.position;
+    def.rotation = pose.rotation;
+    return l == NULL ? CAROM_ERROR_NULL : add_bodies(w, &def, 1, id);
+}
+
+static carom_status check_id(const world *w, carom_body id, const void *other_argument)
+{
+    if (w == NULL || other_argument == NULL)
         return CAROM_ERROR_NULL;
-    for (size_t k = 0; k < count; k++)
-        if (find_slot(w, ids[k]) == NULL)
-            return CAROM_ERROR_STALE_ID;
-    return CAROM_OK;
+    return find_slot(w, id) == NULL ? CAROM_ERROR_STALE_ID : CAROM_OK;
+}
+
+static void remove_alone(world *w, carom_body id)
+{
+    slot *s = &w->slots.items[slot_of(id)];
+    const body *b = body_at(w, ref_of(w, id));
+    dismount(w, detail_of(w, b));
+    if (b->detail != PLAIN_DETAIL)
+        details_give_back(&w->details, b->detail);
+    leave_set(w, s);
+    *s = (slot){.number = w->free_slot};
+    w->free_slot = slot_of(id);
+    w->stats.bodies--;
 }
 
 carom_status NAME(world_remove_body)(world *w, carom_body id)
 {
-    TRY(check_ids(w, &id, 1, w));
-    slot *s = &w->slots.items[slot_of(id)];
-    body_set *set = writable_set(w, s->kind);
-    w->slots.items[slot_of(set->bodies.items[set_count(set) - 1].id)].number = s->number;
-    set_remove(set, s->number);
-    *s = (slot){.number = w->free_slot};
-    w->free_slot = slot_of(id);
-    w->stats.bodies--;
+    TRY(check_id(w, id, w));
+    const detail *d = detail_of(w, body_at(w, ref_of(w, id)));
+    while (d->first_rider != CAROM_NO_BODY)
+        remove_alone(w, d->first_rider);
+    remove_alone(w, id);
     return CAROM_OK;
 }
 
@@ -147,103 +269,63 @@ carom_status NAME(world_list_bodies)(const world *w, carom_body *ids, size_t cap
 
 carom_status NAME(world_get_body)(const world *w, carom_body id, body_def *def)
 {
-    TRY(check_ids(w, &id, 1, def));
+    TRY(check_id(w, id, def));
     body_def now;
     TRY(read_body_def(def, 0, &now));
-    const slot *s = &w->slots.items[slot_of(id)];
-    const body *b = &set_of(w, s->kind)->bodies.items[s->number];
-    now = (body_def){.size = def->size,
-                     .kind = s->kind,
-                     .position = leg_of(w, id)->origin,
-                     .velocity = leg_of(w, id)->velocity,
-                     .radius = b->radius,
-                     .mass = s->mass,
-                     .restitution = b->restitution,
-                     .filter = b->filter,
-                     .user_data = s->user_data};
+    now = describe_body(w, id);
+    now.size = def->size;
     memcpy(def, &now, now.size);
     return CAROM_OK;
 }
 
-carom_status NAME(world_get_positions)(const world *w, const carom_body *ids, size_t count,
-                                       vec *positions)
+/// A hull need not hold its own origin, so turning or changing one moves its inner point. If that
+/// would cross something static, the body turns about that point instead.
+static carom_status keep_inner_point_on_its_side(world *w, body_ref ref, body_def *def)
 {
-    TRY(check_ids(w, ids, count, positions));
-    for (size_t k = 0; k < count; k++)
-        positions[k] = leg_of(w, ids[k])->origin;
+    const body *b = body_at(w, ref);
+    vec position = leg_at(w, ref)->origin;
+    if (ref.role != ROLE_MOVING || vec_magnitude(vec_subtract(def->position, position)) > 0)
+        return CAROM_OK;
+    core after = core_of_shape(&def->shape, def->rotation);
+    vec swing = narrow(dvec_subtract(core_inner_point(&after), detail_of(w, b)->inner));
+    w->failure = CAROM_OK;
+    if (vec_magnitude(swing) > 0 && blocks_inner_point(w, ref.number, swing))
+        def->position = vec_subtract(position, swing);
+    return w->failure;
+}
+
+carom_status NAME(world_set_body)(world *w, carom_body id, const body_def *given)
+{
+    TRY(check_id(w, id, given));
+    body_def def;
+    TRY(read_valid_def(w, given, 0, &def));
+    body_ref ref = ref_of(w, id);
+    bool has_riders = detail_of(w, body_at(w, ref))->first_rider != CAROM_NO_BODY;
+    if (def.parent != CAROM_NO_BODY && (has_riders || def.parent == id))
+        return CAROM_ERROR_RIDING_BODY;
+    TRY(keep_inner_point_on_its_side(w, ref, &def));
+    demand wanted = {0};
+    add_demand(&wanted, &def);
+    if (!make_room(w, &wanted, 0))
+        return CAROM_ERROR_OUT_OF_MEMORY;
+    note_change(w, ref);
+    embody(w, id, &def, false);
     return CAROM_OK;
 }
 
-carom_status NAME(world_get_velocities)(const world *w, const carom_body *ids, size_t count,
-                                        vec *velocities)
+carom_status NAME(world_set_shape)(world *w, carom_body id, const NAME(shape) * shape)
 {
-    TRY(check_ids(w, ids, count, velocities));
-    for (size_t k = 0; k < count; k++)
-        velocities[k] = leg_of(w, ids[k])->velocity;
-    return CAROM_OK;
+    TRY(check_id(w, id, shape));
+    body_def def = describe_body(w, id);
+    def.shape = *shape;
+    return NAME(world_set_body)(w, id, &def);
 }
 
-carom_status NAME(world_set_positions)(world *w, const carom_body *ids, size_t count,
-                                       const vec *positions)
+carom_status NAME(world_set_rotation)(world *w, carom_body id, NAME(rotation) rotation)
 {
-    TRY(check_ids(w, ids, count, positions));
-    for (size_t k = 0; k < count; k++)
-        TRY(check_vec(positions[k]));
-    for (size_t k = 0; k < count; k++) {
-        const slot *s = &w->slots.items[slot_of(ids[k])];
-        set_teleport(writable_set(w, s->kind), s->number, positions[k]);
-        w->clearances_stale |= s->kind == CAROM_BODY_STATIC;
-    }
-    return CAROM_OK;
-}
-
-carom_status NAME(world_set_velocities)(world *w, const carom_body *ids, size_t count,
-                                        const vec *velocities)
-{
-    TRY(check_ids(w, ids, count, velocities));
-    for (size_t k = 0; k < count; k++)
-        TRY(check_velocity(w->slots.items[slot_of(ids[k])].kind, velocities[k]));
-    for (size_t k = 0; k < count; k++) {
-        const slot *s = &w->slots.items[slot_of(ids[k])];
-        writable_set(w, s->kind)->legs.items[s->number].velocity = velocities[k];
-    }
-    return CAROM_OK;
-}
-
-carom_status NAME(world_get_position)(const world *w, carom_body id, vec *position)
-{
-    return NAME(world_get_positions)(w, &id, 1, position);
-}
-
-carom_status NAME(world_get_velocity)(const world *w, carom_body id, vec *velocity)
-{
-    return NAME(world_get_velocities)(w, &id, 1, velocity);
-}
-
-carom_status NAME(world_set_position)(world *w, carom_body id, vec position)
-{
-    return NAME(world_set_positions)(w, &id, 1, &position);
-}
-
-carom_status NAME(world_set_velocity)(world *w, carom_body id, vec velocity)
-{
-    return NAME(world_set_velocities)(w, &id, 1, &velocity);
-}
-
-bool sort_by_id(world *w, index_array *numbers)
-{
-    word_array *words = &w->queue.order, *spare = &w->queue.spare;
-    if (!array_reserve(&w->heap, words, numbers->count) ||
-        !array_reserve(&w->heap, spare, numbers->count))
-        return false;
-    for (int shift = 0; shift < 64; shift += 32) {
-        for (size_t k = 0; k < numbers->count; k++) {
-            carom_body id = w->moving.bodies.items[numbers->items[k]].id;
-            words->items[k] = sort_word((uint32_t)(id >> shift), numbers->items[k]);
-        }
-        sort_by_high_half(words->items, spare->items, numbers->count);
-        for (size_t k = 0; k < numbers->count; k++)
-            numbers->items[k] = (uint32_t)words->items[k];
-    }
-    return true;
+    TRY(check_id(w, id, w));
+    body_def def = describe_body(w, id);
+    def.rotation = rotation;
+    return def.parent != CAROM_NO_BODY ? CAROM_ERROR_RIDING_BODY
+                                       : NAME(world_set_body)(w, id, &def);
 }

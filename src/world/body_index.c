@@ -23,6 +23,13 @@ ALWAYS_INLINE uint32_t cell_of(const tier *t, double coordinate)
     return (uint32_t)min_double(max_double(cell, 0), 2 * middle_cell);
 }
 
+enum { TAGGED_ROWS = 1 << 14 };
+
+static uint32_t row_tag(uint32_t y, uint32_t z)
+{
+    return y % TAGGED_ROWS + z % TAGGED_ROWS * TAGGED_ROWS;
+}
+
 static void link_member(body_index *index, bucket *first, uint32_t member)
 {
     if (first->count == BUCKET_SIZE) {
@@ -64,7 +71,7 @@ static void unfile(body_index *index, uint32_t member)
 static home home_in_tier(const body_index *index, uint32_t number, bounds box)
 {
     const tier *t = &index->tiers[number];
-    home h = {.tier = number};
+    home h = {.tier = number & 0xF};
     uint32_t cell[3] = {0};
     FOR_EACH_AXIS (k) {
         cell[k] = cell_of(t, ((double)AXES(box.min)[k] + AXES(box.max)[k]) / 2);
@@ -73,6 +80,7 @@ static home home_in_tier(const body_index *index, uint32_t number, bounds box)
         AXES(h.box.max)[k] = (float)(edge + t->cell + t->overhang);
     }
     h.bucket = t->first_bucket + ((row_start(t, cell[1], cell[2]) + cell[0]) & t->bucket_mask);
+    h.row = row_tag(cell[1], cell[2]) & 0xFFFFFFF;
     return h;
 }
 
@@ -153,12 +161,11 @@ ALWAYS_INLINE void reap_chain(const bucket *buckets, uint32_t link, harvest *out
     } while (UNLIKELY(link != 0));
 }
 
-ALWAYS_INLINE void search_tier(const bucket *buckets, const tier *t, bounds box, harvest *out)
+/// Finds the cells whose homes may overlap a box, and returns how many there are.
+ALWAYS_INLINE double find_cells(const tier *t, bounds box, uint32_t low[3], uint32_t high[3])
 {
     // Homes were rounded to float, so they may stick out a little past the overhang.
-    double pad = t->overhang * (1 + 0x1p-20);
-    uint32_t low[3] = {0}, high[3] = {0};
-    double cells = 1;
+    double pad = t->overhang * (1 + 0x1p-20), cells = 1;
     FOR_EACH_AXIS (k) {
         double from = max_float(AXES(box.min)[k], AXES(t->extent.min)[k]);
         double to = min_float(AXES(box.max)[k], AXES(t->extent.max)[k]);
@@ -166,6 +173,13 @@ ALWAYS_INLINE void search_tier(const bucket *buckets, const tier *t, bounds box,
         high[k] = cell_of(t, to + pad + 0x1p-22 * fabs(to));
         cells *= high[k] - low[k] + 1;
     }
+    return cells;
+}
+
+ALWAYS_INLINE void search_tier(const bucket *buckets, const tier *t, bounds box, harvest *out)
+{
+    uint32_t low[3] = {0}, high[3] = {0};
+    double cells = find_cells(t, box, low, high);
     if (cells > t->bucket_mask) {
         for (uint32_t k = 0; k <= t->bucket_mask; k++)
             reap_chain(buckets, t->first_bucket + k, out);
@@ -190,4 +204,90 @@ size_t index_search(const body_index *index, bounds box, uint32_t *found, size_t
             search_tier(index->buckets.items, t, box, &out);
     }
     return out.count;
+}
+
+typedef struct {
+    const body_index *index;
+    const tier *tier;
+    double *limit;
+    member_visitor *visit;
+    void *context;
+} tour;
+
+/// CAROM_NO_INDEX stands for any row.
+static void visit_chain(const tour *v, uint32_t link, uint32_t row)
+{
+    do {
+        const bucket *b = &v->index->buckets.items[link];
+        for (uint32_t k = 0; k < b->count; k++)
+            if (row == CAROM_NO_INDEX || v->index->homes.items[b->members[k]].row == row)
+                v->visit(v->context, b->members[k], v->limit);
+        link = b->next;
+    } while (link != 0);
+}
+
+static void visit_whole_tier(const tour *v)
+{
+    for (uint32_t k = 0; k <= v->tier->bucket_mask; k++)
+        visit_chain(v, v->tier->first_bucket + k, CAROM_NO_INDEX);
+}
+
+/// Returns how many buckets it looked in.
+static double visit_cells(const tour *v, bounds box)
+{
+    const tier *t = v->tier;
+    if (!bounds_overlap(t->extent, box))
+        return 1;
+    uint32_t low[3] = {0}, high[3] = {0};
+    double cells = find_cells(t, box, low, high);
+    if (cells > t->bucket_mask || ((high[1] - low[1]) | (high[2] - low[2])) >= TAGGED_ROWS) {
+        visit_whole_tier(v);
+        return INFINITY;
+    }
+    for (uint32_t z = low[2]; z <= high[2]; z++)
+        for (uint32_t y = low[1]; y <= high[1]; y++)
+            for (uint32_t x = low[0], row = row_start(t, y, z); x <= high[0]; x++)
+                visit_chain(v, t->first_bucket + ((row + x) & t->bucket_mask), row_tag(y, z));
+    return cells;
+}
+
+/// Goes a few cells at a time, so that a near hit spares the rest, until that has cost as much as
+/// looking at the whole tier would.
+static void visit_along(const tour *v, bounds box, dvec move)
+{
+    const tier *t = v->tier;
+    dvec half = dvec_scale(dvec_between(box.min, box.max), 0.5);
+    dvec start = dvec_add(widen(box.min), half);
+    double reach = dvec_length(half), from = 0, until = *v->limit, spent = 0;
+    if (!clip_to_box(t->extent, start, move, reach, &from, &until))
+        return;
+    double stride = 2 * max_double(t->cell, reach) / dvec_length(move);
+    do {
+        double to = min_double(from + stride, until);
+        vec first = narrow(dvec_add_scaled(start, move, from));
+        vec last = narrow(dvec_add_scaled(start, move, to));
+        bounds way = {vec_min(first, last), vec_max(first, last)};
+        way = (bounds){vec_subtract(way.min, narrow(half)), vec_add(way.max, narrow(half))};
+        spent += visit_cells(v, bounds_grow(way, 4 * grain_at(way.min, vec_magnitude(way.max))));
+        from = to;
+    } while (from < min_double(until, *v->limit) && spent <= t->bucket_mask);
+    if (spent < INFINITY && from < min_double(until, *v->limit))
+        visit_whole_tier(v);
+}
+
+void index_visit(const body_index *index, bounds box, dvec move, double *limit,
+                 member_visitor *visit, void *context)
+{
+    tour v = {.index = index, .visit = visit, .context = context};
+    v.limit = limit;
+    for (v.tier = index->tiers; v.tier < index->tiers + index->tier_count; v.tier++) {
+        if (v.tier->population == 0)
+            continue;
+        if (v.tier->bucket_mask == 0)
+            visit_whole_tier(&v);
+        else if (dvec_dot(move, move) == 0)
+            visit_cells(&v, box);
+        else
+            visit_along(&v, box, move);
+    }
 }

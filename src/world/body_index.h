@@ -31,7 +31,8 @@ typedef struct {
 typedef struct {
     bounds box;
     uint32_t bucket;
-    uint32_t tier;
+    uint32_t tier : 4;
+    uint32_t row : 28; ///< Tells it from the cells of other rows that share its bucket.
 } home;
 
 typedef struct {
@@ -80,6 +81,15 @@ void index_renumber(body_index *index, uint32_t *order);
 /// Lists every body whose box overlaps `box`, among others, and some perhaps twice. Returns the
 /// length of the list, which is whole only if BUCKET_SIZE less than `capacity`.
 size_t index_search(const body_index *index, bounds box, uint32_t *found, size_t capacity);
+
+/// May lower `*limit`.
+typedef void member_visitor(void *context, uint32_t member, double *limit);
+
+#define index_visit NAME(index_visit)
+/// Offers every body whose box is touched by `box` as that moves by up to `*limit` times `move`,
+/// among others. If it does not move, none comes twice.
+void index_visit(const body_index *index, bounds box, dvec move, double *limit,
+                 member_visitor *visit, void *context);
 
 /// Steps by irrational parts of the table keep rows of cells apart.
 static const uint32_t row_turns[2] = {0x9E3779B9u, 0x6A09E667u};

@@ -19,7 +19,7 @@ void set_release(heap *h, body_set *set)
 
 static float resting_reach(const body *b, vec position)
 {
-    return b->radius + 4 * grain_at(position, b->radius);
+    return b->extent + 4 * grain_at(position, b->extent);
 }
 
 uint32_t set_append(body_set *set, body b, vec position, vec velocity)

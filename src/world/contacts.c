@@ -1,13 +1,14 @@
 // Finds the contacts of a substep, puts them in an order that depends only on ids, and applies the
 // solver's answer to the bodies.
 #include "base/sort.h"
+#include "world/placed.h"
 #include "world/shape_pairs.h"
 #include "world/step.h"
 
 // Marks a static contact's second body until members are numbered.
 static const uint32_t no_body = UINT32_MAX;
 
-// An overlap deeper than this part of the radius is pushed out by moving the bodies, at no more
+// An overlap deeper than this part of the girth is pushed out by moving the bodies, at no more
 // than that in a substep. A shallower one that bears a load is the soft solver's.
 static const float gentle_push = 0.25f;
 
@@ -29,18 +30,27 @@ static void add_contact(world *w, contact c)
 static void find_static_contacts(world *w, uint32_t number)
 {
     const body *b = &w->moving.bodies.items[number];
-    float grain = measure_leg(w, &w->moving.legs.items[number], b->radius).grain;
-    float stand_off = b->radius + gap_in_grains * grain;
-    find_supports(w, number, stand_off + contact_margin(w, b) + gap_in_grains * grain);
+    float grain = measure_leg(w, &w->moving.legs.items[number], b->extent).grain;
+    float stand_off = gap_in_grains * grain;
+    find_supports(w, number, contact_margin(w, b) + 2 * stand_off);
     for (size_t k = 0; k < w->nearby.supports.count; k++) {
         const support *s = &w->nearby.supports.items[k];
+        if (responds_by(w, b, CAROM_RESPONSE_REMOVE)) {
+            if (s->gap < -overlap_in_grains * grain)
+                schedule_hit(w, number, (obstacle_hit){s->obstacle, true, 0});
+            continue;
+        }
+        placed owner = place_body(w, s->obstacle.owner, 0);
+        bool moves = vec_magnitude(owner.velocity) > 0;
         add_contact(w, (contact){.a = number,
                                  .b = no_body,
                                  .normal = narrow(s->normal),
-                                 .gap = (float)(s->distance - stand_off),
-                                 .slack = gap_in_grains * grain,
-                                 .push_speed = resting_speed(w, b->radius),
+                                 .gap = (float)(s->gap - stand_off),
+                                 .slack = stand_off,
+                                 .push_speed = resting_speed(w, girth_of(w, b)),
                                  .holds = min_float(b->restitution, s->restitution) < 1,
+                                 .carrier = moves ? s->obstacle.owner.number : no_body,
+                                 .friction = friction_between(w, b, owner.body),
                                  .other = s->key});
     }
 }
@@ -53,26 +63,38 @@ static void find_pair_contact(world *w, carom_pair pair)
     uint32_t i = in_order ? pair.a : pair.b, j = in_order ? pair.b : pair.a;
     const body *a = &bodies[i], *b = &bodies[j];
 
-    manifold touch = pair_touch(a, b, dvec_between(legs[i].origin, legs[j].origin));
-    bool inelastic = a->restitution < 1 || b->restitution < 1;
-    float rounding = overlap_in_grains * grain_at(legs[i].origin, a->radius + b->radius);
+    dvec offset = dvec_between(legs[j].origin, legs[i].origin);
+    bool is_fatal = either_is_spent_by_impact(w, a, b);
+    bool inelastic = (a->restitution < 1 || b->restitution < 1) && !is_fatal;
+    float rounding = overlap_in_grains * grain_at(legs[i].origin, a->extent + b->extent);
     float margin = inelastic ? contact_margin(w, a) + contact_margin(w, b) : -rounding;
-    if (touch.gap >= margin || !bodies_can_meet(a, b))
+    double reach = (double)a->extent + b->extent + max_float(margin, 0);
+    if (dvec_dot(offset, offset) > reach * reach || !bodies_can_meet(w, a, b))
         return;
-    add_contact(w, (contact){.a = i,
-                             .b = j,
-                             .normal = narrow(touch.normal),
-                             .gap = (float)touch.gap,
-                             .slack = rounding / 2,
-                             .push_speed = resting_speed(w, min_float(a->radius, b->radius)),
-                             .holds = inelastic,
-                             .other = b->id});
+    pair_gap apart = measure_pair(w, a, b, offset);
+    if (apart.gap >= margin)
+        return;
+    if (is_fatal) {
+        allocated(w, array_push(&w->heap, &w->contacts.fatal, (carom_pair){i, j}));
+        return;
+    }
+    add_contact(w,
+                (contact){.a = i,
+                          .b = j,
+                          .normal = narrow(apart.normal),
+                          .gap = (float)apart.gap,
+                          .slack = rounding / 2,
+                          .push_speed = resting_speed(w, min_float(girth_of(w, a), girth_of(w, b))),
+                          .holds = inelastic,
+                          .carrier = no_body,
+                          .friction = friction_between(w, a, b),
+                          .other = b->id});
 }
 
 static void find_contacts(world *w)
 {
     contact_workspace *all = &w->contacts;
-    all->found.count = all->numbers.count = 0;
+    all->found.count = all->numbers.count = all->fatal.count = 0;
     size_t count = set_count(&w->moving);
     if (count > all->ranks.count) {
         if (!allocated(w, array_reserve(&w->heap, &all->ranks, count)))
@@ -104,7 +126,15 @@ static bool enrol_members(world *w)
         all->members.items[all->members.count++] =
             (member){.velocity = w->moving.legs.items[number].velocity,
                      .inverse_mass = b->inverse_mass,
-                     .push_limit = gentle_push * b->radius};
+                     .gravity_scale = detail_of(w, b)->def.gravity_scale,
+                     .push_limit = gentle_push * girth_of(w, b)};
+    }
+    for (contact *c = all->found.items; c < all->found.items + all->found.count; c++) {
+        if (c->carrier != no_body &&
+            !array_push(&w->heap, &all->members,
+                        (member){.velocity = w->driven.legs.items[c->carrier].velocity}))
+            return false;
+        c->carrier = c->carrier != no_body ? (uint32_t)all->members.count - 1 : 0;
     }
     return true;
 }
@@ -114,10 +144,9 @@ static bool order_contacts(world *w)
 {
     contact_workspace *all = &w->contacts;
     size_t count = all->found.count;
-    word_array *words = &w->queue.order, *spare = &w->queue.spare;
+    word_array *words = &w->words, *spare = &w->spare_words;
     all->list.count = 0;
-    if (count > UINT32_MAX || !array_reserve(&w->heap, &all->list, count) ||
-        !array_reserve(&w->heap, words, count) || !array_reserve(&w->heap, spare, count))
+    if (!reserve_words(w, count) || !array_reserve(&w->heap, &all->list, count))
         return false;
     for (uint32_t k = 0; k < count; k++) {
         contact *c = &all->found.items[k];
@@ -141,8 +170,13 @@ static const body *member_body(const world *w, uint32_t rank)
     return &w->moving.bodies.items[w->contacts.numbers.items[rank - 1]];
 }
 
+static float member_girth(const world *w, uint32_t rank)
+{
+    return girth_of(w, member_body(w, rank));
+}
+
 /// Contacts are asked for in order, so `*next` only moves forwards through the warm starts.
-static float last_force(const world *w, const contact *c, size_t *next)
+static warm_start last_forces(const world *w, const contact *c, size_t *next)
 {
     const warm_start *list = w->warm_starts.items;
     size_t count = w->warm_starts.count;
@@ -153,11 +187,11 @@ static float last_force(const world *w, const contact *c, size_t *next)
         ++*next;
     for (size_t k = *next; k < count && list[k].a == a; k++) {
         if (list[k].other == c->other)
-            return list[k].force;
+            return list[k];
         if (!list[k].is_static)
             break;
     }
-    return 0;
+    return (warm_start){.force = 0};
 }
 
 /// Bodies on one point part in a direction drawn from how many contacts each has had so far, which
@@ -192,16 +226,22 @@ static void prepare_contacts(world *w)
         b->degree++;
 
         // A speck inside something large must get out at the large thing's pace.
-        float other_radius = c->b != 0 ? member_body(w, c->b)->radius : max_float(-c->gap, 0);
-        float limit = gentle_push * max_float(member_body(w, c->a)->radius, other_radius);
+        float other_girth = c->b != 0 ? member_girth(w, c->b) : max_float(-c->gap, 0);
+        float limit = gentle_push * max_float(member_girth(w, c->a), other_girth);
         a->push_limit = max_float(a->push_limit, limit);
         b->push_limit = max_float(b->push_limit, limit);
 
-        float force = c->holds ? last_force(w, c, &next_warm_start) : 0;
-        c->impulse = force * w->clock.duration / MINI_STEPS;
-        bear_load(a, b, force);
-        bear_load(b, a, force);
+        warm_start last = c->holds ? last_forces(w, c, &next_warm_start) : (warm_start){.force = 0};
+        c->impulse = last.force * w->clock.duration / MINI_STEPS;
+        c->drag = vec_scale(last.drag, w->clock.duration / MINI_STEPS);
+        bear_load(a, b, last.force);
+        bear_load(b, a, last.force);
     }
+}
+
+static float heaviest_fall(const member *a, const member *b)
+{
+    return max_float(max_float(fabsf(a->gravity_scale), fabsf(b->gravity_scale)), 1);
 }
 
 /// Decides which contacts hold. An approach that neither a load nor gravity explains is left to be
@@ -213,10 +253,9 @@ static void choose_holds(world *w)
         contact *c = &w->contacts.list.items[k];
         if (!c->holds)
             continue;
-        const member *a = &members[c->a], *b = &members[c->b];
-        float radius = member_body(w, c->a)->radius;
-        float deep =
-            gentle_push * (c->b != 0 ? min_float(radius, member_body(w, c->b)->radius) : radius);
+        const member *a = &members[c->a], *b = &members[c->b + c->carrier];
+        float girth = member_girth(w, c->a);
+        float deep = gentle_push * (c->b != 0 ? min_float(girth, member_girth(w, c->b)) : girth);
         float closing = vec_dot(vec_subtract(b->velocity, a->velocity), c->normal);
         bool is_supported = c->b == 0 || a->load > 0 || b->load > 0;
         if (c->gap < -2 * deep)
@@ -226,7 +265,8 @@ static void choose_holds(world *w)
         else if (c->gap < -c->slack)
             c->holds = closing <= c->push_speed;
         else
-            c->holds = (is_supported || c->gap <= c->slack) && closing <= resting_speed(w, 0);
+            c->holds = (is_supported || c->gap <= c->slack) &&
+                       closing <= resting_speed(w, 0) * heaviest_fall(a, b);
 
         // Only a load needs a spring. Without one, a spring would turn an overlap into speed.
         if (!c->holds || c->impulse == 0)
@@ -251,7 +291,7 @@ static vec shift_member(world *w, uint32_t rank, vec move)
 static void apply_pushes(world *w)
 {
     member *members = w->contacts.members.items;
-    for (uint32_t rank = 1; rank < w->contacts.members.count; rank++)
+    for (uint32_t rank = 1; rank <= w->contacts.numbers.count; rank++)
         if (vec_magnitude(members[rank].shift) > 0)
             members[rank].shift = shift_member(w, rank, members[rank].shift);
     for (size_t k = 0; k < w->contacts.list.count; k++) {
@@ -264,7 +304,7 @@ static void apply_pushes(world *w)
 /// the solver found for it.
 static void apply_velocities(world *w)
 {
-    for (uint32_t rank = 1; rank < w->contacts.members.count; rank++) {
+    for (uint32_t rank = 1; rank <= w->contacts.numbers.count; rank++) {
         const member *m = &w->contacts.members.items[rank];
         if (!m->loaded)
             continue;
@@ -279,9 +319,9 @@ static void keep_warm_starts(world *w)
     for (size_t k = 0; k < w->contacts.list.count; k++) {
         const contact *c = &w->contacts.list.items[k];
         if (c->impulse > 0)
-            w->warm_starts.items[w->warm_starts.count++] =
-                (warm_start){member_body(w, c->a)->id, c->other,
-                             c->impulse * MINI_STEPS / w->clock.duration, c->b == 0};
+            w->warm_starts.items[w->warm_starts.count++] = (warm_start){
+                member_body(w, c->a)->id, c->other, c->impulse * MINI_STEPS / w->clock.duration,
+                vec_scale(c->drag, MINI_STEPS / w->clock.duration), c->b == 0};
     }
 }
 
@@ -330,4 +370,6 @@ void settle_contacts(world *w)
         replan_settled_legs(w, &all->numbers);
         sift_candidates(w);
     }
+    for (size_t k = 0; k < all->fatal.count && w->failure == CAROM_OK; k++)
+        schedule(w, 0, EVENT_PAIR, all->fatal.items[k].a, all->fatal.items[k].b);
 }

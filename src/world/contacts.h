@@ -8,18 +8,21 @@
 /// in order of `a`, and for each `a` its static contacts come first, then the rest by `other`.
 typedef struct {
     carom_body a;
-    uint64_t other; ///< A body's id, or a surface's index.
+    uint64_t other; ///< A body's id, or an obstacle's key.
     float force;
+    vec drag; ///< Of friction.
     bool is_static;
 } warm_start;
 
 typedef ARRAY(warm_start) warm_start_array;
 
-/// A body as the solver sees it. Member 0 stands for everything static.
+/// A body as the solver sees it. Member 0 stands for everything static, and those after the
+/// dynamic bodies for kinematic ones.
 typedef struct {
     vec velocity;
     vec shift; ///< From where it began the substep.
     float inverse_mass;
+    float gravity_scale;
     float gravity_share;   ///< Below 1 if its mass has been padded, so that it weighs the same.
     float push_limit;      ///< The farthest that it may be shifted.
     float load;            ///< The sum of the forces on it in the last substep.
@@ -39,6 +42,9 @@ typedef struct {
     float slack;      ///< An overlap up to this is not pushed out by moving the bodies.
     bool holds;       ///< It acts on velocities. Otherwise it only pushes an overlap apart.
     uint8_t colour;
+    uint32_t carrier; ///< Stands in for a `b` of 0 that moves: a kinematic body, then its member.
+    float friction;
+    vec drag;       ///< Friction's impulse, in one mini-step.
     uint64_t other; ///< As in `warm_start`.
 } contact;
 
@@ -50,9 +56,18 @@ typedef struct {
     uint32_t source; ///< Its place among the contacts.
 } constraint;
 
+/// The friction of a constraint that has any.
+typedef struct {
+    uint32_t constraint;
+    float friction;
+    vec drag;
+} rubbing;
+
 typedef struct {
     ARRAY(contact) found, list;
     ARRAY(constraint) constraints;
+    ARRAY(rubbing) rubbings;
+    ARRAY(carom_pair) fatal; ///< Pairs that overlap, of which one is removed by any impact.
     ARRAY(member) members;
     index_array numbers; ///< Of the members after 0, which are in order of id.
     index_array ranks;   ///< For each moving body, its member; 0 for none.

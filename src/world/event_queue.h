@@ -10,10 +10,11 @@
 #include "world/body.h"
 
 typedef enum {
-    EVENT_PAIR,        ///< An impact with the moving body `other`, which has the higher id.
-    EVENT_SURFACE,     ///< An impact with the level's surface `other`.
-    EVENT_STATIC_BODY, ///< An impact with the static body `other`.
-    EVENT_NEW_LEG,     ///< The leg is as long as its rounding allows.
+    EVENT_PAIR, ///< An impact with the moving body `other`, which has the higher id.
+    // For these two, `other` is a place in the list of foreseen hits. A static one wins a tie.
+    EVENT_KINEMATIC_HIT,
+    EVENT_STATIC_HIT,
+    EVENT_NEW_LEG, ///< The leg is as long as its rounding allows.
     // These two only look further along a leg. When they happen depends on caches, so they change
     // no body, and they come before any other event of the same instant.
     EVENT_SEEK_BODIES,
@@ -28,7 +29,7 @@ typedef struct {
     uint32_t stamp; ///< The sum of its moving bodies' stamps, which only rise.
 } event;
 
-enum { PAGE_EVENTS = 15 };
+enum { PAGE_EVENTS = 15, MAX_EVENT_OTHER = 1 << 29 };
 
 typedef struct {
     event events[PAGE_EVENTS];

@@ -2,7 +2,7 @@
 #include "world/shape_pairs.h"
 #include "world/step.h"
 
-// Bodies that overlap by more than this part of their joint radius do not bounce: which side each
+// Bodies that overlap by more than this part of their joint girth do not bounce: which side each
 // is on means little, and the contact solver is already pushing them apart.
 static const double deepest_bounce = 0.25;
 
@@ -16,47 +16,60 @@ static float restfulness(const track *t)
 }
 
 /// Whether an approach is a bounce, as opposed to rounding or something for the contact solver.
-ALWAYS_INLINE bool is_impact(const world *w, uint32_t i, uint32_t j, approach meeting)
+ALWAYS_INLINE bool is_impact(const world *w, uint32_t i, uint32_t j, approach nearing)
 {
     const leg *legs = w->moving.legs.items;
     const body *a = &w->moving.bodies.items[i], *b = &w->moving.bodies.items[j];
-    if (meeting.depth > deepest_bounce * ((double)a->radius + b->radius))
+    if (either_is_spent_by_impact(w, a, b))
+        return true;
+    if (nearing.depth > deepest_bounce * ((double)girth_of(w, a) + girth_of(w, b)))
         return false;
     float least = 0x1p-20f * (vec_magnitude(legs[i].velocity) + vec_magnitude(legs[j].velocity));
     bool inelastic = a->restitution < 1 || b->restitution < 1;
-    if (UNLIKELY(inelastic || meeting.depth > 0)) {
+    if (UNLIKELY(inelastic || nearing.depth > 0)) {
         const track *tracks = w->moving.tracks.items;
-        float grain = grain_at(legs[i].origin, a->radius + b->radius);
-        float radius = min_float(a->radius, b->radius) + grain;
-        if (meeting.depth > overlap_in_grains * grain)
-            least += resting_speed(w, radius);
+        float grain = grain_at(legs[i].origin, a->extent + b->extent);
+        float girth = min_float(girth_of(w, a), girth_of(w, b)) + grain;
+        if (nearing.depth > overlap_in_grains * grain)
+            least += resting_speed(w, girth);
         else if (inelastic)
-            least += resting_speed(w, radius) *
+            least += resting_speed(w, girth) *
                      max_float(restfulness(&tracks[i]), restfulness(&tracks[j]));
     }
-    return meeting.closing_speed > least;
+    return nearing.closing_speed > least;
+}
+
+/// Covers the rounding of a body's place, anywhere on its leg.
+static double skin_of(const world *w, const leg *l, const body *b)
+{
+    return 2 * grain_at(l->origin, b->extent + vec_magnitude(l->velocity) * w->clock.duration);
 }
 
 static void foresee_pair(world *w, uint32_t one, uint32_t other)
 {
     const body *bodies = w->moving.bodies.items;
-    if (!bodies_can_meet(&bodies[one], &bodies[other]))
+    if (!bodies_can_meet(w, &bodies[one], &bodies[other]))
         return;
     bool in_order = bodies[one].id < bodies[other].id;
     uint32_t i = in_order ? one : other, j = in_order ? other : one;
 
     const leg *a = &w->moving.legs.items[i], *b = &w->moving.legs.items[j];
     double since = max_float(a->start, b->start);
-    dvec offset = dvec_between(a->origin, b->origin);
-    offset = dvec_add_scaled(offset, widen(b->velocity), since - b->start);
-    offset = dvec_add_scaled(offset, widen(a->velocity), a->start - since);
-    approach meeting =
-        pair_foresee(&bodies[i], &bodies[j], offset, dvec_between(a->velocity, b->velocity));
-    if (since + meeting.delay >= w->clock.duration || !is_impact(w, i, j, meeting))
+    dvec offset = dvec_between(b->origin, a->origin);
+    offset = dvec_add_scaled(offset, widen(b->velocity), b->start - since);
+    offset = dvec_add_scaled(offset, widen(a->velocity), since - a->start);
+    dvec velocity = dvec_between(b->velocity, a->velocity);
+    approach nearing =
+        either_is_shaped(&bodies[i], &bodies[j])
+            ? foresee_shapes(w, &bodies[i], &bodies[j], offset, velocity,
+                             skin_of(w, a, &bodies[i]) + skin_of(w, b, &bodies[j]),
+                             w->clock.duration - since)
+            : foresee_balls(offset, velocity, (double)bodies[i].extent + bodies[j].extent);
+    if (since + nearing.delay >= w->clock.duration || !is_impact(w, i, j, nearing))
         return;
 
     // An impact in the past was found by an earlier piece too, and dropped.
-    float time = round_down(since + meeting.delay);
+    float time = round_down(since + nearing.delay);
     if (time >= w->clock.now)
         schedule(w, time, EVENT_PAIR, i, j);
 }

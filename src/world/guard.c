@@ -1,4 +1,5 @@
-// Keeps each moving body on its own side of every obstacle, with a gap of a few grains.
+// Keeps each dynamic body on its own side of every obstacle, with a gap of a few grains.
+#include "world/probe.h"
 #include "world/slide.h"
 #include "world/step.h"
 
@@ -13,53 +14,79 @@ static const float clearance_in_reaches = 12, clearance_in_legs = 4;
 // A body with no room for its gap may lose this much more to the tolerance of its sweeps, no more.
 static const float squeeze_in_grains = 4;
 
+// A closing wedge would shoot a body out at any speed. Past this many times its own, it crushes.
+static const double fastest_ejection = 16;
+
 enum { MAX_NUDGES = 3, MAX_SLIDES = DIM + 1 };
 
 typedef struct {
-    support nearest;
-    double surface_distance; ///< To the nearest of the level's surfaces.
+    support nearest; ///< To the probe.
+    float inset;
+    double leeway; ///< How far the probe is from anything static that it could be nudged across.
 } surroundings;
 
-static surroundings look_around(const world *w, vec point)
+static bool is_crossable(const support *s)
 {
-    surroundings seen = {.nearest.distance = INFINITY, .surface_distance = INFINITY};
-    for (size_t k = 0; k < w->nearby.obstacles.count; k++) {
-        support s = obstacle_support(w, w->nearby.obstacles.items[k], widen(point));
-        if (s.obstacle.is_surface)
-            seen.surface_distance = min_double(seen.surface_distance, s.distance);
-        if (support_is_nearer(&s, &seen.nearest))
-            seen.nearest = s;
+    return s->obstacle.owner.role != ROLE_DRIVEN &&
+           (s->obstacle.surface != CAROM_NO_INDEX || s->distance > 0);
+}
+
+static surroundings look_around(world *w, uint32_t number, float grain)
+{
+    surroundings seen = {.nearest = {.distance = INFINITY, .gap = INFINITY},
+                         .inset = measure_gathered(w, number, grain, overlap_in_grains * grain),
+                         .leeway = INFINITY};
+    for (size_t k = 0; k < w->nearby.supports.count; k++) {
+        const support *s = &w->nearby.supports.items[k];
+        if (is_crossable(s))
+            seen.leeway = min_double(seen.leeway, s->distance);
+        if (support_is_nearer(s, &seen.nearest))
+            seen.nearest = *s;
     }
     return seen;
 }
 
-static bool crosses_level(const world *w, const body *b, vec from, vec to)
+static bool inner_point_crosses(const world *w, uint32_t number, vec to)
 {
-    NAME(hit) hit;
-    carom_status status =
-        NAME(level_cast_ray)(w->level, from, vec_subtract(to, from), &b->filter, &hit);
-    return status != CAROM_OK || hit.found;
+    vec from = w->moving.legs.items[number].origin;
+    probe point = probe_of(w, number, INFINITY, 0);
+    for (size_t k = 0; k < w->nearby.supports.count; k++) {
+        const support *s = &w->nearby.supports.items[k];
+        if (!is_crossable(s))
+            continue;
+        placed owner = place_body(w, s->obstacle.owner, 0);
+        dvec offset = dvec_subtract(widen(from), owner.origin);
+        if (s->obstacle.surface == CAROM_NO_INDEX) {
+            if (sweep_probe_at_body(w, &point, &owner, offset, dvec_between(from, to), 2) <= 1)
+                return true;
+            continue;
+        }
+        surface f = surface_of(owner.detail, s->obstacle.surface);
+        exact_ray ray = {.start = probe_heart(&point, offset), .move = vec_subtract(to, from)};
+        if (surface_cast_ray(&f, &ray) <= 1)
+            return true;
+    }
+    return false;
 }
 
-/// From a centre that is on or all but on a surface, finds a nudge that crosses none. On a corner
-/// the nearest one's normal may run along the other, so the way between them is tried, then a skew
-/// one.
-static bool nudge_with_care(const world *w, const body *b, const support *nearest, double push,
-                            vec *place)
+/// From on or all but on an obstacle, finds a nudge that crosses none. On a corner the nearest
+/// one's normal may run along the other, so the way between them is tried, then a skew one.
+static bool nudge_with_care(world *w, uint32_t number, const support *nearest, double push)
 {
     support second = {.distance = INFINITY};
-    for (size_t k = 0; k < w->nearby.obstacles.count; k++) {
-        support s = obstacle_support(w, w->nearby.obstacles.items[k], widen(*place));
-        if (s.distance <= push && s.key != nearest->key && support_is_nearer(&s, &second))
-            second = s;
+    for (size_t k = 0; k < w->nearby.supports.count; k++) {
+        const support *s = &w->nearby.supports.items[k];
+        if (s->distance <= push && s->key != nearest->key && support_is_nearer(s, &second))
+            second = *s;
     }
     dvec turns[3] = {[1] = second.normal};
     FOR_EACH_AXIS (k)
         DAXES(turns[2])[k] = 0.31 + 0.17 * k;
+    vec *place = &w->moving.legs.items[number].origin;
     for (size_t k = 0; k < sizeof turns / sizeof *turns; k++) {
         vec nudged =
             narrow(dvec_add_scaled(widen(*place), dvec_add(nearest->normal, turns[k]), push));
-        if (!crosses_level(w, b, *place, nudged)) {
+        if (!inner_point_crosses(w, number, nudged)) {
             *place = nudged;
             return true;
         }
@@ -71,18 +98,14 @@ static bool nudge_with_care(const world *w, const body *b, const support *neares
 static surroundings restore_gap(world *w, uint32_t number, float grain)
 {
     leg *l = &w->moving.legs.items[number];
-    const body *b = &w->moving.bodies.items[number];
-    surroundings seen = look_around(w, l->origin);
-    for (int k = 0; k < MAX_NUDGES; k++) {
-        double gap = seen.nearest.distance - b->radius;
-        if (gap >= least_gap_in_grains * grain)
-            break;
-        double push = gap_in_grains * grain - max_double(gap, 0);
-        if (seen.surface_distance > push + grain)
+    surroundings seen = look_around(w, number, grain);
+    for (int k = 0; k < MAX_NUDGES && seen.nearest.gap < least_gap_in_grains * grain; k++) {
+        double push = gap_in_grains * grain - max_double(seen.nearest.gap, 0);
+        if (seen.leeway > push + grain)
             l->origin = narrow(dvec_add_scaled(widen(l->origin), seen.nearest.normal, push));
-        else if (!nudge_with_care(w, b, &seen.nearest, push, &l->origin))
+        else if (!nudge_with_care(w, number, &seen.nearest, push))
             break;
-        seen = look_around(w, l->origin);
+        seen = look_around(w, number, grain);
     }
     return seen;
 }
@@ -94,50 +117,73 @@ static float sweep_radius(float radius, float grain, double distance)
     return max_float(min_float((float)squeezed, radius + swept_gap_in_grains * grain), grain);
 }
 
-static void schedule_hit(world *w, uint32_t number, obstacle_hit hit)
+void schedule_hit(world *w, uint32_t number, obstacle_hit hit)
 {
     float time = round_down(w->moving.legs.items[number].start + hit.delay);
-    schedule(w, time, hit.obstacle.is_surface ? EVENT_SURFACE : EVENT_STATIC_BODY, number,
-             hit.obstacle.index);
+    event_kind kind =
+        hit.obstacle.owner.role == ROLE_DRIVEN ? EVENT_KINEMATIC_HIT : EVENT_STATIC_HIT;
+    size_t place = w->nearby.foreseen.count;
+    if (allocated(w, place < MAX_EVENT_OTHER && array_push(&w->heap, &w->nearby.foreseen, hit)))
+        schedule(w, max_float(time, w->clock.now), kind, number, (uint32_t)place);
 }
 
-static void note_if_leaning(world *w, uint32_t number, const support *nearest, float grain)
+static void note_if_leaning(world *w, uint32_t number, float grain)
 {
+    if (w->queue.begun > 0 || w->moving.tracks.items[number].settled)
+        return;
     const body *b = &w->moving.bodies.items[number];
-    double gap = nearest->distance - b->radius;
-    bool leans = min_float(b->restitution, nearest->restitution) < 1
-                     ? gap < contact_margin(w, b) + 2 * gap_in_grains * grain
-                     : gap < -overlap_in_grains * grain;
-    if (leans && w->queue.begun == 0 && !w->moving.tracks.items[number].settled)
+    bool leans = false;
+    for (size_t k = 0; k < w->nearby.supports.count; k++) {
+        const support *s = &w->nearby.supports.items[k];
+        leans |= min_float(b->restitution, s->restitution) < 1
+                     ? s->gap < contact_margin(w, b) + 2 * gap_in_grains * grain
+                     : s->gap < -overlap_in_grains * grain;
+    }
+    if (leans)
         allocated(w, array_push(&w->heap, &w->nearby.leaning, number));
+}
+
+static void keep_distance(world *w, uint32_t number, leg_span span)
+{
+    track *t = &w->moving.tracks.items[number];
+    surroundings seen = restore_gap(w, number, span.grain);
+    note_if_leaning(w, number, span.grain);
+    t->inset = seen.inset;
+    t->sweep_radius = sweep_radius(radius_of(w, &w->moving.bodies.items[number]), span.grain,
+                                   seen.nearest.distance);
+    if (seen.leeway <= span.grain && span.speed > 0)
+        stop_body(w, number); // Rounding any move could carry it across.
 }
 
 void watch_for_obstacles(world *w, uint32_t number, leg_span span)
 {
     leg *l = &w->moving.legs.items[number];
-    const body *b = &w->moving.bodies.items[number];
     track *t = &w->moving.tracks.items[number];
-    t->sweep_radius = sweep_radius(b->radius, span.grain, INFINITY);
+    t->sweep_radius =
+        sweep_radius(radius_of(w, &w->moving.bodies.items[number]), span.grain, INFINITY);
+    t->inset = 0;
     t->end = span.end;
 
     float seen_ahead = min_float(span.travel, glance_in_reaches * l->reach);
-    if (!is_clear(t, l->origin, l->reach + seen_ahead)) {
-        float far = clearance_in_reaches * l->reach + clearance_in_legs * span.travel;
-        gather_obstacles(w, number, l->reach + seen_ahead, far);
-        if (w->failure != CAROM_OK)
-            return;
-        if (t->clearance <= l->reach) {
-            surroundings seen = restore_gap(w, number, span.grain);
-            note_if_leaning(w, number, &seen.nearest, span.grain);
-            t->sweep_radius = sweep_radius(b->radius, span.grain, seen.nearest.distance);
-            if (seen.surface_distance <= span.grain && span.speed > 0)
-                stop_body(w, number); // Rounding any move could carry it across.
-        }
-        obstacle_hit hit = first_gathered_hit(w, l, t->sweep_radius, (double)span.end - l->start);
-        if (hit.found && (seen_ahead == span.travel || hit.delay * span.speed < seen_ahead)) {
-            schedule_hit(w, number, hit);
-            return;
-        }
+    w->nearby.obstacles.count = 0;
+    if (!is_clear(t, l->origin, l->reach + seen_ahead))
+        gather_static(w, number, l->reach + seen_ahead,
+                      clearance_in_reaches * l->reach + clearance_in_legs * span.travel);
+    size_t static_count = w->nearby.obstacles.count;
+    gather_kinematic(w, number, l->reach);
+    if (w->failure != CAROM_OK)
+        return;
+    if (t->clearance <= l->reach || w->nearby.obstacles.count > static_count)
+        keep_distance(w, number, span);
+    if (set_count(&w->driven) > 0)
+        seek_obstacles(w, number, ROLE_DRIVEN);
+
+    w->nearby.obstacles.count = static_count;
+    probe p = leg_probe(w, number);
+    obstacle_hit hit = first_gathered_hit(w, &p, l, (double)span.end - l->start);
+    if (hit.found && (seen_ahead == span.travel || hit.delay * span.speed < seen_ahead)) {
+        schedule_hit(w, number, hit);
+        return;
     }
     float strayed = vec_length(vec_subtract(l->origin, t->anchor));
     seen_ahead = max_float(seen_ahead, t->clearance - strayed - l->reach);
@@ -146,11 +192,14 @@ void watch_for_obstacles(world *w, uint32_t number, leg_span span)
                  EVENT_SEEK_OBSTACLES, number, 0);
 }
 
-void seek_obstacles(world *w, uint32_t number)
+void seek_obstacles(world *w, uint32_t number, body_role role)
 {
     const track *t = &w->moving.tracks.items[number];
-    double duration = (double)t->end - w->moving.legs.items[number].start;
-    obstacle_hit hit = first_hit(w, number, t->sweep_radius, duration);
+    const leg *l = &w->moving.legs.items[number];
+    if (role == ROLE_DRIVEN && t->crushed)
+        return;
+    probe p = leg_probe(w, number);
+    obstacle_hit hit = first_hit(w, role, &p, l, (double)t->end - l->start);
     if (hit.found)
         schedule_hit(w, number, hit);
 }
@@ -158,32 +207,38 @@ void seek_obstacles(world *w, uint32_t number)
 void shift_body(world *w, uint32_t number, vec move)
 {
     leg *l = &w->moving.legs.items[number];
-    float radius = w->moving.bodies.items[number].radius;
+    const body *b = &w->moving.bodies.items[number];
     slide_planes planes = {.count = 0};
     for (int k = 0; k < MAX_SLIDES && vec_magnitude(move) > 0; k++) {
         float length = (float)dvec_length(widen(move));
-        float grain = grain_at(l->origin, radius + length),
-              reach = radius + length + reach_in_grains * grain;
-        if (is_clear(&w->moving.tracks.items[number], l->origin, reach)) {
-            l->origin = vec_add(l->origin, move);
-            return;
+        float grain = grain_at(l->origin, b->extent + length),
+              reach = b->extent + length + reach_in_grains * grain;
+        w->nearby.obstacles.count = 0;
+        if (!is_clear(&w->moving.tracks.items[number], l->origin, reach))
+            gather_static(w, number, reach, clearance_in_reaches * reach);
+        gather_kinematic(w, number, reach);
+        obstacle_hit hit = {.found = false};
+        probe p;
+        leg path = {.velocity = move, .start = l->start};
+        if (w->nearby.obstacles.count > 0) {
+            surroundings seen = restore_gap(w, number, grain);
+            if (seen.leeway <= grain)
+                return;
+            p = probe_of(w, number, seen.inset,
+                         sweep_radius(radius_of(w, b), grain, seen.nearest.distance));
+            path.origin = l->origin;
+            hit = first_gathered_hit(w, &p, &path, 1);
         }
-        gather_obstacles(w, number, reach, clearance_in_reaches * reach);
         if (w->failure != CAROM_OK)
             return;
-        surroundings seen = restore_gap(w, number, grain);
-        if (seen.surface_distance <= grain)
-            return;
-        leg path = {.origin = l->origin, .velocity = move};
-        obstacle_hit hit =
-            first_gathered_hit(w, &path, sweep_radius(radius, grain, seen.nearest.distance), 1);
         if (!hit.found) {
             l->origin = vec_add(l->origin, move);
             return;
         }
-        dvec place = leg_position(&path, hit.delay);
+        dvec place = dvec_add_scaled(widen(l->origin), widen(move), hit.delay);
         l->origin = narrow(place);
-        planes.normals[planes.count++] = obstacle_support(w, hit.obstacle, place).normal;
+        planes.normals[planes.count++] =
+            obstacle_support(w, &p, hit.obstacle, place, l->start).normal;
         move = narrow(slide_along(&planes, dvec_scale(widen(move), 1 - hit.delay)));
     }
 }
@@ -191,10 +246,26 @@ void shift_body(world *w, uint32_t number, vec move)
 void slide_out_of_wedge(world *w, uint32_t number)
 {
     leg *l = &w->moving.legs.items[number];
-    float radius = w->moving.bodies.items[number].radius;
-    find_supports(w, number, radius + 2 * overlap_in_grains * measure_leg(w, l, radius).grain);
+    float grain = measure_leg(w, l, w->moving.bodies.items[number].extent).grain;
+    find_supports(w, number, 2 * overlap_in_grains * grain);
     slide_planes planes = {.count = (int)min_size(w->nearby.supports.count, MAX_SLIDE_PLANES)};
-    for (int k = 0; k < planes.count; k++)
-        planes.normals[k] = w->nearby.supports.items[k].normal;
-    l->velocity = narrow(slide_along(&planes, widen(l->velocity)));
+    const support *pusher = NULL;
+    double push = 0;
+    for (int k = 0; k < planes.count; k++) {
+        const support *s = &w->nearby.supports.items[k];
+        planes.normals[k] = s->normal;
+        planes.advances[k] =
+            dvec_dot(widen(place_body(w, s->obstacle.owner, 0).velocity), s->normal);
+        if (planes.advances[k] > push) {
+            push = planes.advances[k];
+            pusher = s;
+        }
+    }
+    dvec wish = widen(l->velocity), velocity;
+    bool has_way = find_slide(&planes, wish, &velocity);
+    if (pusher != NULL && (!has_way || dvec_length(velocity) >
+                                           max_double(fastest_ejection * push, dvec_length(wish))))
+        crush_body(w, number, pusher);
+    else
+        l->velocity = narrow(velocity);
 }

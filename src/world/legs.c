@@ -18,12 +18,7 @@ static bool has_run_away(const leg *l)
 /// Covers the rounding of the body's place, and of float arithmetic on a whole substep's `flight`.
 ALWAYS_INLINE float reach_of(const world *w, const body *b, float grain, float flight)
 {
-    return b->radius + contact_margin(w, b) + reach_in_grains * grain + reach_in_flights * flight;
-}
-
-ALWAYS_INLINE bounds box_between(vec from, vec to, float reach)
-{
-    return bounds_grow((bounds){vec_min(from, to), vec_max(from, to)}, reach);
+    return b->extent + contact_margin(w, b) + reach_in_grains * grain + reach_in_flights * flight;
 }
 
 ALWAYS_INLINE bounds box_piece(world *w, uint32_t number, double speed, vec from)
@@ -53,10 +48,12 @@ static NEVER_INLINE bounds begin_eventful_leg(world *w, uint32_t number)
     const body *b = &w->moving.bodies.items[number];
     if (UNLIKELY(has_run_away(l)) && vec_magnitude(l->velocity) > 0)
         stop_body(w, number);
-    w->moving.tracks.items[number].pieces = 0;
-    leg_span span = measure_leg(w, l, b->radius);
+    track *t = &w->moving.tracks.items[number];
+    t->pieces = 0;
+    t->watched = true;
+    leg_span span = measure_leg(w, l, b->extent);
     l->reach = reach_of(w, b, span.grain, (float)span.speed * w->clock.duration);
-    if (!is_clear(&w->moving.tracks.items[number], l->origin, l->reach + span.travel))
+    if (!is_clear(t, l->origin, l->reach + span.travel) || set_count(&w->driven) > 0)
         watch_for_obstacles(w, number, span);
     if (UNLIKELY(span.end < w->clock.duration))
         schedule(w, span.end, EVENT_NEW_LEG, number, 0);
@@ -73,7 +70,7 @@ bounds start_leg(world *w, uint32_t number)
 
     vec origin = l->origin, velocity = l->velocity;
     float speed = vec_length(velocity) + underflowing_speed;
-    float flight = speed * w->clock.duration, extent = vec_magnitude(origin) + b->radius;
+    float flight = speed * w->clock.duration, extent = vec_magnitude(origin) + b->extent;
     float reach = reach_of(w, b, FLT_EPSILON * (extent + flight), flight);
     bounds box =
         box_between(origin, vec_add_scaled(origin, velocity, w->clock.duration - l->start), reach);
@@ -82,7 +79,10 @@ bounds start_leg(world *w, uint32_t number)
     bool is_short = (flight < extent) & (extent + speed < CAROM_MAX_MAGNITUDE);
     bool is_open = is_clear(t, origin, reach + flight);
     bool is_home = bounds_contain(w->moving.index.homes.items[number].box, box);
-    return UNLIKELY(!(is_short & is_open & is_home)) ? begin_eventful_leg(w, number) : box;
+    if (UNLIKELY(!(is_short & is_open & is_home)) ||
+        (UNLIKELY(set_count(&w->driven) > 0) && may_meet_kinematic(w, box)))
+        return begin_eventful_leg(w, number);
+    return box;
 }
 
 bounds next_piece(world *w, uint32_t number)
@@ -92,34 +92,55 @@ bounds next_piece(world *w, uint32_t number)
     return box_piece(w, number, dvec_length(widen(l->velocity)), from);
 }
 
-static void plan_closely(world *w, uint32_t number)
+void plan_closely(world *w, uint32_t number)
 {
     // The extra margin usually holds whatever leg the contact solver gives the body instead.
     float margin = contact_margin(w, &w->moving.bodies.items[number]);
     w->boxes.items[number] = bounds_grow(begin_eventful_leg(w, number), margin);
 }
 
+static bool any_drifts(const world *w, uint32_t first)
+{
+    bool any = false;
+    for (uint32_t number = first; number < first + MAX_LANES; number++)
+        any |= detail_of(w, &w->moving.bodies.items[number])->drifts;
+    return any;
+}
+
+static void plan_one_by_one(world *w, uint32_t first, uint32_t end, vec fall)
+{
+    for (uint32_t number = first; number < end; number++) {
+        leg *l = &w->moving.legs.items[number];
+        const body_def *def = &detail_of(w, &w->moving.bodies.items[number])->def;
+        float kept = 1 / (1 + def->damping * w->clock.duration);
+        l->velocity = vec_add_scaled(vec_scale(l->velocity, kept), fall, def->gravity_scale);
+        reset_track(&w->moving.tracks.items[number]);
+        plan_closely(w, number);
+    }
+}
+
 void plan_legs(world *w)
 {
     uint32_t count = set_count(&w->moving), first = 0;
     float duration = w->clock.duration;
-    w->nearby.leaning.count = 0;
+    w->nearby.leaning.count = w->nearby.foreseen.count = 0;
     if (!allocated(w, array_reserve(&w->heap, &w->boxes, (size_t)count + 1) &&
                           queue_reset(&w->heap, &w->queue, duration, count)))
         return;
     w->clock.has_fallen = true;
     plan_terms terms = {vec_scale(w->gravity, duration), duration, resting_closure,
                         least_contact_margin(w)};
-    for (; count - first >= MAX_LANES; first += MAX_LANES)
+    for (; count - first >= MAX_LANES; first += MAX_LANES) {
+        if (w->has_drifters && any_drifts(w, first)) {
+            plan_one_by_one(w, first, first + MAX_LANES, terms.fall);
+            continue;
+        }
         for (uint32_t bits = w->planner->plan(&w->moving, first, &terms, w->boxes.items); bits != 0;
              bits &= bits - 1)
             plan_closely(w, first + lowest_bit(bits));
-    for (; first < count; first++) {
-        leg *l = &w->moving.legs.items[first];
-        l->velocity = vec_add(l->velocity, terms.fall);
-        reset_track(&w->moving.tracks.items[first]);
-        plan_closely(w, first);
     }
+    plan_one_by_one(w, first, count, terms.fall);
+    warn_of_kinematics(w);
 }
 
 void replan_settled_legs(world *w, const index_array *settled)
@@ -155,6 +176,11 @@ bool finish_legs(world *w, float time)
          time < w->clock.duration && w->clock.has_fallen && number < set_count(&w->moving);
          number++)
         legs[number].velocity =
-            vec_add_scaled(legs[number].velocity, w->gravity, time - w->clock.duration);
+            vec_add_scaled(legs[number].velocity, w->gravity,
+                           (time - w->clock.duration) *
+                               detail_of(w, &w->moving.bodies.items[number])->def.gravity_scale);
+    // Nor may every body's last move have been filed.
+    for (uint32_t number = 0; w->failure != CAROM_OK && number < set_count(&w->moving); number++)
+        set_teleport(&w->moving, number, legs[number].origin);
     return !any_departed;
 }

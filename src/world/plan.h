@@ -7,7 +7,7 @@
 #include "simd/dispatch.h"
 #include "world/body_set.h"
 
-// A reach exceeds the body's radius and contact margin by these parts of its distance from the
+// A reach exceeds the body's extent and contact margin by these parts of its distance from the
 // origin, and of a whole substep's flight. They cover the gap kept from walls, and float's
 // rounding.
 static const float reach_in_grains = 32, reach_in_flights = 0x1p-19f;
@@ -18,7 +18,7 @@ static const float underflowing_speed = 1e-18f;
 typedef struct {
     vec fall; ///< What gravity adds to each velocity.
     float duration;
-    float margin_per_radius, least_margin; ///< Of a body that has a contact margin.
+    float margin_per_extent, least_margin; ///< Of a body that has a contact margin.
 } plan_terms;
 
 typedef struct {

@@ -46,26 +46,26 @@ ALWAYS_INLINE uint32_t plan_lanes(const body_set *set, uint32_t first, const pla
                                   planned *out)
 {
     enum {
-        RADIUS,
-        RESTITUTION = (offsetof(body, restitution) - offsetof(body, radius)) / sizeof(float)
+        EXTENT,
+        RESTITUTION = (offsetof(body, restitution) - offsetof(body, extent)) / sizeof(float)
     };
     lanes field[LEG_FLOATS], traits[4], magnitude = lanes_splat(0);
     load_fields(&set->legs.items[first], sizeof(leg), field);
     load_fields((const float *)&set->legs.items[first] + 4, sizeof(leg), field + 4);
-    load_fields(&set->bodies.items[first].radius, sizeof(body), traits);
+    load_fields(&set->bodies.items[first].extent, sizeof(body), traits);
     lanes *origin = field + ORIGIN, *velocity = field + VELOCITY;
     FOR_EACH_AXIS (k) {
         velocity[k] = lanes_add(velocity[k], lanes_splat(AXES(terms->fall)[k]));
         magnitude = lanes_max(magnitude, lanes_abs(origin[k]));
     }
     lanes speed = lanes_add(lanes_sqrt(dot(velocity, velocity)), lanes_splat(underflowing_speed));
-    lanes flight = scaled(speed, terms->duration), extent = lanes_add(magnitude, traits[RADIUS]);
-    lanes margin = lanes_add(scaled(traits[RADIUS], terms->margin_per_radius),
+    lanes flight = scaled(speed, terms->duration), extent = lanes_add(magnitude, traits[EXTENT]);
+    lanes margin = lanes_add(scaled(traits[EXTENT], terms->margin_per_extent),
                              lanes_splat(terms->least_margin));
     margin = lanes_select(lanes_less(traits[RESTITUTION], lanes_splat(1)), margin, lanes_splat(0));
     lanes rounding = lanes_add(scaled(lanes_add(extent, flight), reach_in_grains * FLT_EPSILON),
                                scaled(flight, reach_in_flights));
-    lanes reach = lanes_add(lanes_add(traits[RADIUS], margin), rounding), low[DIM], high[DIM];
+    lanes reach = lanes_add(lanes_add(traits[EXTENT], margin), rounding), low[DIM], high[DIM];
     lanes_store(out->reach, reach);
     FOR_EACH_AXIS (k) {
         lanes end = lanes_add(origin[k], scaled(velocity[k], terms->duration));

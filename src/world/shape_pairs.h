@@ -1,18 +1,15 @@
-// The narrow phase between two moving bodies: one row of rules for each pair of shapes.
-// Everything is in double and relative to the first body.
+// The narrow phase between two bodies. Nothing spins, so any pair is a point against the difference
+// of two cores, rounded by both radii, and one normal holds a contact of any shape. Crowds are
+// mostly balls, whose closed forms are inlined. An `offset` or a `velocity` is the first body's, as
+// the second sees it.
 #pragma once
 
-#include "world/body.h"
-
-/// A flat contact has as many points as a face has corners to stand on.
-enum { MANIFOLD_POINTS = 2 * (DIM - 1) };
+#include "world/world.h"
 
 typedef struct {
     dvec normal; ///< Of unit length, towards the first body; zero if no way out is better.
     double gap;  ///< Negative for an overlap.
-    int point_count;
-    dvec points[MANIFOLD_POINTS];
-} manifold;
+} pair_gap;
 
 /// When and how two bodies first press on each other.
 typedef struct {
@@ -21,26 +18,10 @@ typedef struct {
     double depth; ///< Of their overlap at the start, or 0.
 } approach;
 
-/// `offset` and `velocity` are the second body's, as the first sees them.
-typedef struct {
-    manifold (*touch)(const body *a, const body *b, dvec offset);
-    approach (*foresee)(const body *a, const body *b, dvec offset, dvec velocity);
-} pair_rules;
-
-static inline manifold balls_touch(const body *a, const body *b, dvec offset)
-{
-    double distance = dvec_length(offset);
-    dvec normal = dvec_scale(offset, distance > 0 ? -1 / distance : 0);
-    return (manifold){.normal = normal,
-                      .gap = distance - ((double)a->radius + b->radius),
-                      .point_count = 1,
-                      .points = {dvec_scale(normal, -a->radius)}};
-}
-
-static inline approach balls_foresee(const body *a, const body *b, dvec offset, dvec velocity)
+ALWAYS_INLINE approach foresee_balls(dvec offset, dvec velocity, double reach)
 {
     const approach never = {.delay = INFINITY};
-    double closing = -dvec_dot(offset, velocity), reach = (double)a->radius + b->radius;
+    double closing = -dvec_dot(offset, velocity);
     if (closing <= 0)
         return never;
     double distance_squared = dvec_dot(offset, offset), excess = distance_squared - reach * reach;
@@ -56,29 +37,30 @@ static inline approach balls_foresee(const body *a, const body *b, dvec offset, 
     return (approach){excess / (closing + root), root / reach, 0};
 }
 
-static const pair_rules shape_pairs[SHAPE_KINDS][SHAPE_KINDS] = {
-    [SHAPE_BALL][SHAPE_BALL] = {balls_touch, balls_foresee},
-};
+#define measure_shapes NAME(measure_shapes)
+pair_gap measure_shapes(const world *w, const body *a, const body *b, dvec offset);
 
-// Crowds are mostly balls, whose rules are called by name so that they are inlined.
+#define foresee_shapes NAME(foresee_shapes)
+/// Looks no further than `limit`, and stops `skin` short of touching, so that sharp cores are
+/// still apart when their places are rounded.
+approach foresee_shapes(const world *w, const body *a, const body *b, dvec offset, dvec velocity,
+                        double skin, double limit);
 
-ALWAYS_INLINE manifold pair_touch(const body *a, const body *b, dvec offset)
+#define middle_of_touch NAME(middle_of_touch)
+/// The point of `b`, rounded by its radius, that is nearest to `a`; the middle, if there are many.
+/// Relative to `b`'s origin.
+dvec middle_of_touch(const core *a, const core *b, dvec offset, double b_radius);
+
+ALWAYS_INLINE bool either_is_shaped(const body *a, const body *b)
 {
-    const pair_rules *rules = &shape_pairs[a->shape][b->shape];
-    return rules->touch == balls_touch ? balls_touch(a, b, offset) : rules->touch(a, b, offset);
+    return UNLIKELY(a->is_shaped | b->is_shaped);
 }
 
-ALWAYS_INLINE approach pair_foresee(const body *a, const body *b, dvec offset, dvec velocity)
+ALWAYS_INLINE pair_gap measure_pair(const world *w, const body *a, const body *b, dvec offset)
 {
-    const pair_rules *rules = &shape_pairs[a->shape][b->shape];
-    return rules->foresee == balls_foresee ? balls_foresee(a, b, offset, velocity)
-                                           : rules->foresee(a, b, offset, velocity);
-}
-
-ALWAYS_INLINE dvec manifold_middle(const manifold *m)
-{
-    dvec sum = m->points[0];
-    for (int k = 1; k < m->point_count; k++)
-        sum = dvec_add(sum, m->points[k]);
-    return dvec_scale(sum, 1.0 / m->point_count);
+    if (either_is_shaped(a, b))
+        return measure_shapes(w, a, b, offset);
+    double distance = dvec_length(offset);
+    return (pair_gap){dvec_scale(offset, distance > 0 ? 1 / distance : 0),
+                      distance - ((double)a->extent + b->extent)};
 }

@@ -1,40 +1,72 @@
+// The nearest point of a small polyhedron, by trying each set of planes that it could lie on.
 #include "world/slide.h"
 
 // How far into a plane a move may lean, as a part of its length, and still be along it.
 static const double lean = 0x1p-30;
 
-static dvec without(dvec v, dvec direction)
-{
-    return dvec_add_scaled(v, direction, -dvec_dot(v, direction) / dvec_dot(direction, direction));
-}
+/// The wish, projected onto some of the planes.
+typedef struct {
+    dvec move;
+    dvec fixed[DIM]; ///< The directions that those planes have used up, square to each other.
+    int fixed_count;
+    int next_plane;
+} projection;
 
 static bool is_allowed(const slide_planes *planes, dvec move, double slack)
 {
     for (int k = 0; k < planes->count; k++)
-        if (dvec_dot(move, planes->normals[k]) < -slack)
+        if (dvec_dot(move, planes->normals[k]) < planes->advances[k] - slack)
             return false;
     return true;
 }
 
-dvec slide_along(const slide_planes *planes, dvec move)
+/// False if the plane is parallel to those used so far.
+static bool project_further(projection *p, dvec normal, double advance)
 {
-    double slack = lean * dvec_length(move);
-    if (is_allowed(planes, move, slack))
-        return move;
+    dvec across = normal;
+    for (int k = 0; k < p->fixed_count; k++)
+        across =
+            dvec_add_scaled(across, p->fixed[k],
+                            -dvec_dot(across, p->fixed[k]) / dvec_dot(p->fixed[k], p->fixed[k]));
+    double length_squared = dvec_dot(across, across);
+    if (length_squared <= lean)
+        return false;
+    p->move =
+        dvec_add_scaled(p->move, across, (advance - dvec_dot(p->move, normal)) / length_squared);
+    p->fixed[p->fixed_count++] = across;
+    return true;
+}
 
-    // Each choice is a projection, so the longest one that is allowed is the nearest.
-    dvec best = {0};
-    double best_squared = slack * slack;
-    for (int i = 0; i < planes->count; i++) {
-        dvec flat = without(move, planes->normals[i]);
-        for (int j = i; j < planes->count; j++) {
-            dvec across = without(planes->normals[j], planes->normals[i]);
-            dvec choice = dvec_dot(across, across) > lean ? without(flat, across) : flat;
-            if (dvec_dot(choice, choice) > best_squared && is_allowed(planes, choice, slack)) {
-                best = choice;
-                best_squared = dvec_dot(choice, choice);
-            }
+bool find_slide(const slide_planes *planes, dvec wish, dvec *move)
+{
+    double scale = dvec_length(wish), nearest = INFINITY;
+    for (int k = 0; k < planes->count; k++)
+        scale = max_double(scale, planes->advances[k]);
+    double slack = lean * scale;
+    *move = wish;
+    if (is_allowed(planes, wish, slack))
+        return true;
+
+    *move = (dvec){0};
+    projection stack[DIM] = {{.move = wish}};
+    for (int depth = 0; depth >= 0;) {
+        if (stack[depth].next_plane == planes->count) {
+            depth--;
+            continue;
+        }
+        int k = stack[depth].next_plane++;
+        projection p = stack[depth];
+        if (!project_further(&p, planes->normals[k], planes->advances[k]))
+            continue;
+        double distance = dvec_length(dvec_subtract(p.move, wish));
+        if (distance >= nearest)
+            continue;
+        if (is_allowed(planes, p.move, slack)) {
+            nearest = distance;
+            *move = dvec_length(p.move) > slack ? p.move : (dvec){0};
+        } else if (depth + 1 < DIM) {
+            stack[++depth] = p;
         }
     }
-    return best;
+    return nearest < INFINITY || is_allowed(planes, *move, slack);
 }

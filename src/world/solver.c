@@ -74,8 +74,9 @@ static void colour_constraints(contact_workspace *c)
     for (uint32_t place = 0; place < c->list.count; place++) {
         const contact *k = &c->list.items[place];
         if (k->holds)
-            c->constraints.items[next[k->colour]++] = (constraint){
-                k->a, k->b, k->normal, k->gap, k->mass, k->impulse, k->push_speed, place};
+            c->constraints.items[next[k->colour]++] =
+                (constraint){k->a,    k->b + k->carrier, k->normal,     k->gap,
+                             k->mass, k->impulse,        k->push_speed, place};
     }
 }
 
@@ -100,13 +101,61 @@ ALWAYS_INLINE void relax(contact_workspace *c, float rate, float spring, bool so
         float parting = vec_dot(vec_subtract(a->velocity, b->velocity), k->normal);
         float allowed =
             max_float(gap * rate, soft ? spring * max_float(gap * push_rate, -k->push_speed) : 0);
-        float scale = soft && k->b != 0 && gap <= 0 ? softening : 1;
+        float scale = soft && b->inverse_mass > 0 && gap <= 0 ? softening : 1;
         float impulse = max_float(scale * (k->impulse - k->mass * (parting + allowed)), 0);
         kick(members, k, impulse - k->impulse);
         k->impulse = impulse;
         if (soft && impulse > 0)
             members[k->a].loaded = members[k->b].loaded = true;
     }
+}
+
+static bool list_rubbings(heap *h, contact_workspace *c)
+{
+    c->rubbings.count = 0;
+    for (uint32_t place = 0; place < c->constraints.count; place++) {
+        const contact *k = &c->list.items[c->constraints.items[place].source];
+        vec drag = vec_add_scaled(k->drag, k->normal, -vec_dot(k->drag, k->normal));
+        if (k->friction > 0 &&
+            !array_push(h, &c->rubbings,
+                        (rubbing){place, k->friction, k->impulse > 0 ? drag : vec_splat(0)}))
+            return false;
+    }
+    return true;
+}
+
+ALWAYS_INLINE void drag_along(member *members, const constraint *k, vec impulse)
+{
+    member *a = &members[k->a], *b = &members[k->b];
+    a->velocity = vec_add_scaled(a->velocity, impulse, a->inverse_mass);
+    b->velocity = vec_add_scaled(b->velocity, impulse, -b->inverse_mass);
+}
+
+/// One pass of Coulomb friction: as much drag as stops each slip, up to a part of the load.
+static void resist_slipping(contact_workspace *c)
+{
+    member *members = c->members.items;
+    for (size_t place = 0; place < c->rubbings.count; place++) {
+        rubbing *r = &c->rubbings.items[place];
+        const constraint *k = &c->constraints.items[r->constraint];
+        vec slip = vec_subtract(members[k->a].velocity, members[k->b].velocity);
+        slip = vec_add_scaled(slip, k->normal, -vec_dot(slip, k->normal));
+        vec drag = vec_add_scaled(r->drag, slip, -k->mass);
+        double strength = dvec_length(widen(drag)), most = (double)r->friction * k->impulse;
+        if (strength > most)
+            drag = vec_scale(drag, (float)(most / strength));
+        drag_along(members, k, vec_subtract(drag, r->drag));
+        r->drag = drag;
+    }
+}
+
+static void apply_last_impulses(contact_workspace *c)
+{
+    for (size_t k = 0; k < c->constraints.count; k++)
+        kick(c->members.items, &c->constraints.items[k], c->constraints.items[k].impulse);
+    for (size_t k = 0; k < c->rubbings.count; k++)
+        drag_along(c->members.items, &c->constraints.items[c->rubbings.items[k].constraint],
+                   c->rubbings.items[k].drag);
 }
 
 bool solve_velocities(heap *h, contact_workspace *c, vec gravity, float duration, float spring)
@@ -117,24 +166,33 @@ bool solve_velocities(heap *h, contact_workspace *c, vec gravity, float duration
     colour_constraints(c);
     if (c->constraints.count == 0)
         return true;
+    if (!list_rubbings(h, c))
+        return false;
 
     member *first = c->members.items + 1, *end = c->members.items + c->members.count;
     for (member *m = first; m < end; m++) {
-        m->velocity = vec_add_scaled(m->velocity, gravity, -duration); // It is given back in parts.
+        // Gravity is given back in parts.
+        m->velocity = vec_add_scaled(m->velocity, gravity, -duration * m->gravity_scale);
         m->shift = vec_splat(0);
     }
     float part = duration / MINI_STEPS;
     for (int step = 0; step < MINI_STEPS; step++) {
         for (member *m = first; m < end; m++)
-            m->velocity = vec_add_scaled(m->velocity, gravity, part * m->gravity_share);
-        for (size_t k = 0; k < c->constraints.count; k++)
-            kick(c->members.items, &c->constraints.items[k], c->constraints.items[k].impulse);
+            m->velocity =
+                vec_add_scaled(m->velocity, gravity, part * m->gravity_share * m->gravity_scale);
+        apply_last_impulses(c);
         relax(c, 1 / part, spring, true);
+        resist_slipping(c);
         for (member *m = first; m < end; m++)
             m->shift = vec_add_scaled(m->shift, m->velocity, part);
         relax(c, 1 / part, 0, false);
+        resist_slipping(c);
     }
     for (size_t k = 0; k < c->constraints.count; k++)
         c->list.items[c->constraints.items[k].source].impulse = c->constraints.items[k].impulse;
+    for (size_t k = 0; k < c->rubbings.count; k++) {
+        const rubbing *r = &c->rubbings.items[k];
+        c->list.items[c->constraints.items[r->constraint].source].drag = r->drag;
+    }
     return true;
 }

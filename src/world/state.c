@@ -4,27 +4,32 @@
 static bool copy_state(const world *from, world *to)
 {
     heap *h = &to->heap;
-    if (!array_reserve(h, &to->slots, from->slots.count) ||
-        !array_reserve(h, &to->warm_starts, from->warm_starts.count) ||
-        !set_reserve(h, &to->moving, set_count(&from->moving)) ||
-        !set_reserve(h, &to->fixed, set_count(&from->fixed)))
+    if (!array_copy(h, &to->slots, &from->slots) ||
+        !array_copy(h, &to->details.list, &from->details.list) ||
+        !array_copy(h, &to->errands, &from->errands) ||
+        !array_copy(h, &to->warm_starts, &from->warm_starts) ||
+        !array_copy(h, &to->touches, &from->touches))
         return false;
+    for (body_role role = 0; role < ROLE_GROUND; role++)
+        if (!set_reserve(h, writable_set(to, role), set_count(set_of(from, role))))
+            return false;
     to->gravity = from->gravity;
     to->bounds = from->bounds;
+    to->level_origin = from->level_origin;
     to->pace = from->pace;
     to->free_slot = from->free_slot;
     to->last_serial = from->last_serial;
-    for (size_t k = 0; k < from->warm_starts.count; k++)
-        to->warm_starts.items[to->warm_starts.count++] = from->warm_starts.items[k];
-    for (size_t k = 0; k < from->slots.count; k++) {
-        slot s = from->slots.items[k];
-        if (s.serial != 0) {
-            const body_set *set = set_of(from, s.kind);
-            const leg *l = &set->legs.items[s.number];
-            s.number = set_append(writable_set(to, s.kind), set->bodies.items[s.number], l->origin,
-                                  l->velocity);
-        }
-        to->slots.items[to->slots.count++] = s;
+    to->details.first_free = from->details.first_free;
+    to->details.free_count = from->details.free_count;
+    to->stats.bodies = from->stats.bodies;
+    to->scenery_changed = true;
+    for (size_t k = 0; k < to->slots.count; k++) {
+        slot *s = &to->slots.items[k];
+        if (s->serial == 0)
+            continue;
+        body_ref ref = {s->role, s->number};
+        s->number = set_append(writable_set(to, s->role), *body_at(from, ref),
+                               leg_at(from, ref)->origin, leg_at(from, ref)->velocity);
     }
     count_holdings(to);
     return true;
@@ -49,32 +54,53 @@ static void mix(uint64_t *hash, uint64_t word)
     *hash = scramble(*hash + 0x9E3779B97F4A7C15u) ^ word;
 }
 
-static void mix_vec(uint64_t *hash, vec v)
+static void mix_floats(uint64_t *hash, const void *floats, size_t size)
 {
-    FOR_EACH_AXIS (k)
-        mix(hash, float_bits(AXES(v)[k]));
+    for (size_t k = 0; k < size; k += sizeof(uint32_t)) {
+        uint32_t bits;
+        memcpy(&bits, (const char *)floats + k, sizeof bits);
+        mix(hash, bits);
+    }
 }
 
-static void mix_slot(uint64_t *hash, const world *w, const slot *s)
+static void mix_vec(uint64_t *hash, vec v) { mix_floats(hash, &v, sizeof v); }
+
+static void mix_body(uint64_t *hash, const body_def *def)
 {
+    const uint64_t words[] = {def->kind,
+                              def->shape.kind,
+                              def->shape.kind == CAROM_SHAPE_HULL ? hull_hash(def->shape.hull) : 0,
+                              def->response,
+                              def->filter.category,
+                              def->filter.mask,
+                              def->group,
+                              def->is_sensor,
+                              def->reports_contacts,
+                              def->parent,
+                              def->level != NULL,
+                              def->region != NULL};
+    for (size_t k = 0; k < sizeof words / sizeof *words; k++)
+        mix(hash, words[k]);
+    const float numbers[] = {def->shape.radius, def->mass,    def->restitution,
+                             def->friction,     def->damping, def->gravity_scale};
+    mix_floats(hash, numbers, sizeof numbers);
+    mix_vec(hash, def->shape.half);
+    mix_vec(hash, def->position);
+    mix_vec(hash, def->velocity);
+    mix_floats(hash, &def->rotation, sizeof def->rotation);
+    mix_floats(hash, &def->offset, sizeof def->offset);
+}
+
+static void mix_slot(uint64_t *hash, const world *w, uint32_t place)
+{
+    const slot *s = &w->slots.items[place];
     mix(hash, s->serial);
     if (s->serial == 0) {
         mix(hash, s->number);
         return;
     }
-    const body_set *set = set_of(w, s->kind);
-    const body *b = &set->bodies.items[s->number];
-    const uint64_t words[] = {s->kind,
-                              b->shape,
-                              float_bits(s->mass),
-                              float_bits(b->radius),
-                              float_bits(b->restitution),
-                              b->filter.category,
-                              b->filter.mask};
-    for (size_t k = 0; k < sizeof words / sizeof *words; k++)
-        mix(hash, words[k]);
-    mix_vec(hash, set->legs.items[s->number].origin);
-    mix_vec(hash, set->legs.items[s->number].velocity);
+    body_def def = describe_body(w, (carom_body)s->serial << 32 | place);
+    mix_body(hash, &def);
 }
 
 // User data is left out: it is often an address, which differs between machines.
@@ -90,13 +116,28 @@ uint64_t NAME(world_hash)(const world *w)
     mix(&hash, float_bits(w->pace));
     mix(&hash, w->free_slot);
     mix(&hash, w->last_serial);
-    for (size_t k = 0; k < w->slots.count; k++)
-        mix_slot(&hash, w, &w->slots.items[k]);
+    FOR_EACH_AXIS (k) {
+        uint64_t bits;
+        memcpy(&bits, &DAXES(w->level_origin)[k], sizeof bits);
+        mix(&hash, bits);
+    }
+    for (uint32_t place = 0; place < w->slots.count; place++)
+        mix_slot(&hash, w, place);
+    for (size_t k = 0; k < w->errands.count; k++) {
+        mix(&hash, w->errands.items[k].id);
+        mix_vec(&hash, w->errands.items[k].target);
+    }
+    for (size_t k = 0; k < w->touches.count; k++) {
+        mix(&hash, w->touches.items[k].a);
+        mix(&hash, w->touches.items[k].b);
+        mix(&hash, w->touches.items[k].kind);
+    }
     for (size_t k = 0; k < w->warm_starts.count; k++) {
         const warm_start *start = &w->warm_starts.items[k];
         mix(&hash, start->a);
         mix(&hash, start->other);
         mix(&hash, float_bits(start->force));
+        mix_vec(&hash, start->drag);
     }
     return scramble(hash);
 }

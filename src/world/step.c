@@ -13,10 +13,32 @@ static void tidy_set(world *w, body_set *set)
         w->slots.items[slot_of(set->bodies.items[number].id)].number = number;
 }
 
+/// Finds the few bodies that need a phase of their own, and whether any level has been edited.
+static void take_census(world *w)
+{
+    watch_workspace *watch = &w->watch;
+    watch->watchers.count = watch->carriers.count = watch->ended.count = watch->ended_by.count = 0;
+    w->has_drifters = false;
+    uint64_t revisions = 0;
+    for (size_t k = GROUND_DETAIL; k < w->details.list.count; k++) {
+        const detail *d = &w->details.list.items[k];
+        w->has_drifters |= d->drifts;
+        revisions += d->level != NULL ? d->level->revision : 0;
+        if (d->watches)
+            allocated(w, array_push(&w->heap, &watch->watchers, ref_of(w, d->id)));
+        if (d->first_rider != CAROM_NO_BODY)
+            allocated(w, array_push(&w->heap, &watch->carriers, ref_of(w, d->id)));
+    }
+    if (revisions != w->level_revisions)
+        w->clearances_stale = w->scenery_changed = true;
+    w->level_revisions = revisions;
+}
+
 static void refresh_caches(world *w)
 {
-    tidy_set(w, &w->moving);
-    tidy_set(w, &w->fixed);
+    for (body_role role = 0; role < ROLE_GROUND; role++)
+        tidy_set(w, writable_set(w, role));
+    take_census(w);
     if (w->clearances_stale)
         for (uint32_t number = 0; number < set_count(&w->moving); number++)
             w->moving.tracks.items[number].clearance = 0;
@@ -48,8 +70,10 @@ static void run(world *w, void (*phase)(world *), double *mark, double *seconds)
 static bool substep(world *w, double *mark)
 {
     carom_world_stats *stats = &w->stats;
+    size_t departed = w->departures.count;
 
     run(w, refresh_caches, mark, &stats->sort_seconds);
+    run(w, make_way_for_kinematics, mark, &stats->move_seconds);
     run(w, plan_legs, mark, &stats->move_seconds);
     run(w, find_candidate_pairs, mark, &stats->sweep_seconds);
     run(w, sift_candidates, mark, &stats->resolve_seconds);
@@ -59,7 +83,11 @@ static bool substep(world *w, double *mark)
 
     // All that comes before `now` has been resolved, so that is a safe place for a failure to stop.
     float end = w->failure == CAROM_OK ? w->clock.duration : w->clock.now;
+    run(w, watch_paths, mark, &stats->resolve_seconds);
     bool all_inside = finish_legs(w, end);
+    all_inside &= advance_kinematics(w, end);
+    remove_listed_bodies(w, departed);
+    w->clock.now = end;
     stats->duration = w->clock.elapsed + end;
     clock_lap(mark, &stats->move_seconds);
     return all_inside;
@@ -79,9 +107,13 @@ carom_status NAME(world_step)(world *w, float duration)
     if (w == NULL)
         return CAROM_ERROR_NULL;
     TRY(check_duration(w, duration));
-    w->stats = (carom_world_stats){0};
-    w->impacts.count = w->departures.count = 0;
+    if (duration > 0)
+        TRY(start_errands(w, duration));
+    w->stats = (carom_world_stats){.bodies = w->stats.bodies};
+    w->impacts.count = w->events.count = w->departures.count = 0;
     w->failure = CAROM_OK;
+    w->clock = (substep_clock){0};
+    end_lost_touches(w);
 
     float part = duration / (float)w->def.substeps;
     float fall_speed = (float)(dvec_length(widen(w->gravity)) * part);
@@ -92,8 +124,17 @@ carom_status NAME(world_step)(world *w, float duration)
             (substep_clock){.duration = part, .elapsed = (float)k * part, .fall_speed = fall_speed};
         all_inside = substep(w, &mark);
     }
+    if (duration == 0) {
+        run(w, refresh_caches, &mark, &w->stats.sort_seconds);
+        run(w, watch_paths, &mark, &w->stats.resolve_seconds);
+    } else {
+        run(w, finish_errands, &mark, &w->stats.move_seconds);
+    }
     if (!all_inside)
         run(w, remove_departed_bodies, &mark, &w->stats.move_seconds);
+    if (w->departures.count > 0)
+        run(w, end_lost_touches, &mark, &w->stats.resolve_seconds);
+    sort_events(w);
     if (w->failure == CAROM_OK)
         w->stats.duration = duration;
     count_holdings(w);

@@ -4,16 +4,16 @@
 #include "world/world.h"
 
 // A body that cannot bounce fully is at rest on another once they close by less than this part of
-// its radius in a substep, over what gravity explains. A higher value quiets piles sooner, and lets
+// its girth in a substep, over what gravity explains. A higher value quiets piles sooner, and lets
 // them overlap more.
 static const float resting_closure = 0.02f;
 
 // Overlaps shallower than this many grains are rounding, and are left alone.
 static const float overlap_in_grains = 8;
 
-ALWAYS_INLINE float resting_speed(const world *w, float radius)
+ALWAYS_INLINE float resting_speed(const world *w, float girth)
 {
-    return resting_closure * radius / w->clock.duration + 2 * w->clock.fall_speed;
+    return resting_closure * girth / w->clock.duration + 2 * w->clock.fall_speed;
 }
 
 ALWAYS_INLINE float least_contact_margin(const world *w)
@@ -24,25 +24,30 @@ ALWAYS_INLINE float least_contact_margin(const world *w)
 /// How far beyond its surface a body has contacts.
 ALWAYS_INLINE float contact_margin(const world *w, const body *b)
 {
-    float margin = resting_closure * b->radius + least_contact_margin(w);
+    float margin = resting_closure * girth_of(w, b) + least_contact_margin(w);
     return b->restitution < 1 ? margin : 0;
 }
 
-ALWAYS_INLINE leg_span measure_leg(const world *w, const leg *l, float radius)
+ALWAYS_INLINE leg_span measure_leg(const world *w, const leg *l, float extent)
 {
     leg_span span = {.speed = dvec_length(widen(l->velocity)), .end = w->clock.duration};
     double travel = span.speed * ((double)span.end - l->start);
 
     // The gap kept from walls is in grains, which grow with distance from the origin. Ending a leg
     // before its grain has trebled keeps that gap both safe at its end and small at its start.
-    double longest = 2 * (vec_magnitude(l->origin) + radius) + 0x1p-12 * span.speed * span.end;
+    double longest = 2 * (vec_magnitude(l->origin) + extent) + 0x1p-12 * span.speed * span.end;
     if (UNLIKELY(travel > longest)) {
         span.end = max_float(round_down(l->start + longest / span.speed), next_float(l->start));
         travel = span.speed * ((double)span.end - l->start);
     }
     span.travel = (float)travel;
-    span.grain = grain_at(l->origin, radius + span.travel);
+    span.grain = grain_at(l->origin, extent + span.travel);
     return span;
+}
+
+ALWAYS_INLINE bounds box_between(vec from, vec to, float reach)
+{
+    return bounds_grow((bounds){vec_min(from, to), vec_max(from, to)}, reach);
 }
 
 /// Adds an event to the queue, for the legs that its bodies are on now.
@@ -65,6 +70,21 @@ ALWAYS_INLINE void stop_body(world *w, uint32_t number)
 #define plan_legs NAME(plan_legs)
 /// Applies gravity, starts each moving body's first leg and boxes its first piece.
 void plan_legs(world *w);
+
+#define plan_closely NAME(plan_closely)
+/// Starts one body's first leg, with no short cut.
+void plan_closely(world *w, uint32_t number);
+
+/// Ends a body's leg now, at `place`, and keeps it if anything is watching.
+ALWAYS_INLINE void end_leg(world *w, uint32_t number, vec place)
+{
+    leg *l = &w->moving.legs.items[number];
+    if (UNLIKELY(w->watch.watchers.count > 0))
+        allocated(w, array_push(&w->heap, &w->watch.ended_by, number) &&
+                         array_push(&w->heap, &w->watch.ended, *l));
+    l->origin = place;
+    l->start = w->clock.now;
+}
 
 #define replan_settled_legs NAME(replan_settled_legs)
 /// Starts the first legs of the bodies that the contact solver changed again.
@@ -113,7 +133,43 @@ ALWAYS_INLINE void prefetch_near_pair(const world *w, size_t k)
 #define resolve_impacts_in_time_order NAME(resolve_impacts_in_time_order)
 void resolve_impacts_in_time_order(world *w);
 
+// kinematics.c
+
+#define start_errands NAME(start_errands)
+/// Gives bodies the velocities that their errands need, or changes nothing.
+carom_status start_errands(world *w, float duration);
+
+#define finish_errands NAME(finish_errands)
+void finish_errands(world *w);
+
+#define make_way_for_kinematics NAME(make_way_for_kinematics)
+/// Boxes the kinematic solids' paths, and pushes dynamic bodies out of them or crushes them.
+void make_way_for_kinematics(world *w);
+
+#define warn_of_kinematics NAME(warn_of_kinematics)
+/// Plans again the first legs that took a short cut near a kinematic solid's path.
+void warn_of_kinematics(world *w);
+
+#define may_meet_kinematic NAME(may_meet_kinematic)
+bool may_meet_kinematic(world *w, bounds box);
+
+#define crush_body NAME(crush_body)
+/// Stops a body, reports it, and lets kinematic bodies through it until the substep ends.
+void crush_body(world *w, uint32_t number, const support *pusher);
+
+#define advance_kinematics NAME(advance_kinematics)
+/// Moves kinematic bodies and riders to where they are at `time`. Returns whether all are in range.
+bool advance_kinematics(world *w, float time);
+
 // departures.c
+
+#define spend_body NAME(spend_body)
+/// Lists a body as removed by an impact now. It meets nothing more.
+void spend_body(world *w, body_ref ref, carom_body other);
+
+#define remove_listed_bodies NAME(remove_listed_bodies)
+/// Removes the departures from `first` on.
+void remove_listed_bodies(world *w, size_t first);
 
 #define remove_departed_bodies NAME(remove_departed_bodies)
 void remove_departed_bodies(world *w);

@@ -1,6 +1,7 @@
 // Making and destroying a world, its settings, and its reports.
 #include "world/world.h"
 
+#include "base/sort.h"
 #include "world/sector_pairs.h"
 
 static carom_status check_world_def(const carom_world_def *def)
@@ -15,15 +16,23 @@ static bounds everywhere(void)
     return (bounds){vec_splat(-CAROM_MAX_MAGNITUDE), vec_splat(CAROM_MAX_MAGNITUDE)};
 }
 
-static carom_status create_broad(world *w)
+carom_broad_def broad_def_for(const world *w)
 {
     carom_broad_def def = carom_broad_def_default();
-    bool by_sectors = w->def.broad == CAROM_BROAD_SECTORS;
-    def.method = by_sectors ? CAROM_BROAD_BRUTE : w->def.broad;
     def.simd = w->def.simd;
     def.threads = w->def.threads;
     def.allocator = w->def.allocator;
     def.max_pairs = w->def.max_pairs;
+    return def;
+}
+
+static carom_status create_parts(world *w)
+{
+    if (!details_init(&w->heap, &w->details, w->level))
+        return CAROM_ERROR_OUT_OF_MEMORY;
+    carom_broad_def def = broad_def_for(w);
+    bool by_sectors = w->def.broad == CAROM_BROAD_SECTORS;
+    def.method = by_sectors ? CAROM_BROAD_BRUTE : w->def.broad;
     TRY(NAME(broad_create)(&def, &w->broad));
     return by_sectors ? pair_by_sectors(w->broad, w->level) : CAROM_OK;
 }
@@ -47,7 +56,7 @@ carom_status NAME(world_create)(const carom_world_def *given, const level *l, wo
                  .free_slot = CAROM_NO_INDEX,
                  .planner = pick_plan_kernels(def.simd),
                  .sift = pick_sift_kernels(def.simd)};
-    carom_status status = create_broad(w);
+    carom_status status = create_parts(w);
     if (status != CAROM_OK) {
         NAME(world_destroy)(w);
         return status;
@@ -63,8 +72,14 @@ void NAME(world_destroy)(world *w)
         return;
     heap *h = &w->heap;
     array_release(h, &w->slots);
-    set_release(h, &w->moving);
-    set_release(h, &w->fixed);
+    for (body_role role = 0; role < ROLE_GROUND; role++)
+        set_release(h, writable_set(w, role));
+    array_release(h, &w->details.list);
+    array_release(h, &w->errands);
+    array_release(h, &w->touches);
+    array_release(h, &w->events);
+    array_release(h, &w->driven_boxes);
+    array_release(h, &w->crushed);
     array_release(h, &w->warm_starts);
     array_release(h, &w->impacts);
     array_release(h, &w->departures);
@@ -78,7 +93,10 @@ void NAME(world_destroy)(world *w)
     array_release(h, &w->nearby.obstacles);
     array_release(h, &w->nearby.supports);
     array_release(h, &w->nearby.leaning);
+    array_release(h, &w->nearby.foreseen);
     array_release(h, &w->contacts.found);
+    array_release(h, &w->contacts.rubbings);
+    array_release(h, &w->contacts.fatal);
     array_release(h, &w->contacts.list);
     array_release(h, &w->contacts.constraints);
     array_release(h, &w->contacts.members);
@@ -86,6 +104,9 @@ void NAME(world_destroy)(world *w)
     array_release(h, &w->contacts.ranks);
     array_release(h, &w->order);
     array_release(h, &w->spare);
+    array_release(h, &w->words);
+    array_release(h, &w->spare_words);
+    watch_release(h, &w->watch);
     heap_release(h, w);
 }
 
@@ -117,6 +138,15 @@ carom_status NAME(world_get_impacts)(const world *w, const NAME(impact) * *impac
     return CAROM_OK;
 }
 
+carom_status NAME(world_get_events)(const world *w, const NAME(event) * *events, size_t *count)
+{
+    if (w == NULL || events == NULL || count == NULL)
+        return CAROM_ERROR_NULL;
+    *events = w->events.items;
+    *count = w->events.count;
+    return CAROM_OK;
+}
+
 carom_status NAME(world_get_departures)(const world *w, const NAME(departure) * *departures,
                                         size_t *count)
 {
@@ -129,8 +159,32 @@ carom_status NAME(world_get_departures)(const world *w, const NAME(departure) * 
 
 void count_holdings(world *w)
 {
-    w->stats.bodies = (size_t)set_count(&w->moving) + set_count(&w->fixed);
     w->stats.bytes = w->heap.bytes + NAME(broad_get_stats)(w->broad)->bytes;
+    if (w->watch.broad != NULL)
+        w->stats.bytes += NAME(broad_get_stats)(w->watch.broad)->bytes;
+}
+
+bool reserve_words(world *w, size_t count)
+{
+    return count <= UINT32_MAX && array_reserve(&w->heap, &w->words, count) &&
+           array_reserve(&w->heap, &w->spare_words, count);
+}
+
+bool sort_by_id(world *w, index_array *numbers)
+{
+    if (!reserve_words(w, numbers->count))
+        return false;
+    uint64_t *words = w->words.items;
+    for (int shift = 0; shift < 64; shift += 32) {
+        for (size_t k = 0; k < numbers->count; k++) {
+            carom_body id = w->moving.bodies.items[numbers->items[k]].id;
+            words[k] = sort_word((uint32_t)(id >> shift), numbers->items[k]);
+        }
+        sort_by_high_half(words, w->spare_words.items, numbers->count);
+        for (size_t k = 0; k < numbers->count; k++)
+            numbers->items[k] = (uint32_t)words[k];
+    }
+    return true;
 }
 
 const carom_world_stats *NAME(world_get_stats)(const world *w) { return w ? &w->stats : NULL; }

@@ -37,14 +37,14 @@ static inline vec with_depth(vec v, float z)
     return v;
 }
 
-/// Vertex 2k is corner k at the back, and 2k + 1 the same at the front.
+/// Vertex 2k is corner k at the back, and 2k + 1 the same at the front. Fronts face in.
 static inline uint32_t room_surfaces(uint32_t sides, uint32_t *indices)
 {
     uint32_t count = 0;
     for (uint32_t k = 0; k < sides; k++) {
         uint32_t a = 2 * k, b = 2 * ((k + 1) % sides);
         const uint32_t faces[4][3] = {
-            {a, b, b + 1}, {a, b + 1, a + 1}, {0, b, a}, {1, a + 1, b + 1}};
+            {a + 1, b, a}, {a + 1, b + 1, b}, {0, a, b}, {1, b + 1, a + 1}};
         uint32_t face_count = DIM == 2 ? 1 : k > 0 && k + 1 < sides ? 4 : 2;
         for (uint32_t f = 0; f < face_count; f++)
             memcpy(indices + DIM * count++, faces[f], DIM * sizeof *indices);
@@ -129,7 +129,7 @@ static inline body_def ball(vec position, vec velocity, float radius)
     body_def def = NAME(body_def_default)();
     def.position = position;
     def.velocity = velocity;
-    def.radius = radius;
+    def.shape.radius = radius;
     return def;
 }
 
@@ -155,18 +155,19 @@ static inline size_t crowd_add(crowd *c, body_def def)
     return c->count++;
 }
 
-/// Steps, then reads every body back into `defs`.
+/// Steps, then reads every body that is left back into `defs`.
 static inline void crowd_step(crowd *c, int steps, float duration)
 {
     for (int k = 0; k < steps; k++)
         assert_ok(NAME(world_step)(c->world, duration));
     for (size_t i = 0; i < c->count; i++)
-        assert_ok(NAME(world_get_body)(c->world, c->ids[i], &c->defs[i]));
+        if (NAME(world_has_body)(c->world, c->ids[i]))
+            assert_ok(NAME(world_get_body)(c->world, c->ids[i], &c->defs[i]));
 }
 
 static inline double gap_between(const body_def *a, const body_def *b)
 {
-    return dvec_length(dvec_between(a->position, b->position)) - a->radius - b->radius;
+    return dvec_length(dvec_between(a->position, b->position)) - a->shape.radius - b->shape.radius;
 }
 
 /// Adds `def` at a random place in the room where it touches nothing.
@@ -177,9 +178,9 @@ static inline void crowd_scatter(crowd *c, const room *r, rng *random, body_def 
     for (int attempt = 0; attempt < 100000; attempt++) {
         for (int k = 0; k < DIM; k++)
             AXES(def.position)[k] = random_between(random, AXES(box.min)[k], AXES(box.max)[k]);
-        bool clear = room_clearance(r, def.position) > 1.2 * def.radius;
+        bool clear = room_clearance(r, def.position) > 1.2 * def.shape.radius;
         for (size_t i = 0; i < c->count && clear; i++)
-            clear = gap_between(&def, &c->defs[i]) > 0.05 * def.radius;
+            clear = gap_between(&def, &c->defs[i]) > 0.05 * def.shape.radius;
         if (clear) {
             crowd_add(c, def);
             return;
@@ -213,7 +214,7 @@ static inline double crowd_wall_gap(const crowd *c, const room *r)
     double least = INFINITY;
     for (size_t i = 0; i < c->count; i++)
         if (c->defs[i].kind == CAROM_BODY_DYNAMIC)
-            least = fmin(least, room_clearance(r, c->defs[i].position) - c->defs[i].radius);
+            least = fmin(least, room_clearance(r, c->defs[i].position) - c->defs[i].shape.radius);
     return least;
 }
 

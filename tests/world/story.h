@@ -1,9 +1,41 @@
 // A seeded run that uses every feature of a world, for the tests that compare whole runs.
 #pragma once
 
-#include "scene.h"
+#include "shapes.h"
 
 enum { STORY_BODIES = 300 };
+
+/// Gives a ball one of the abilities that a plain one lacks, or another shape.
+static inline void story_quirk(body_def *def, rng *random)
+{
+    switch (random_below(random, 9)) {
+    case 0:
+        def->friction = 0.5f;
+        def->group = 1;
+        break;
+    case 1:
+        def->damping = 1;
+        def->gravity_scale = 0.5f;
+        break;
+    case 2:
+        def->response = (carom_response)random_below(random, CAROM_RESPONSE_PASS + 1);
+        break;
+    case 3:
+        def->is_sensor = true;
+        break;
+    case 4:
+        def->reports_contacts = true;
+        break;
+    case 5:
+        def->kind = CAROM_BODY_KINEMATIC;
+        def->velocity = vec_scale(random_direction(random), 8);
+        break;
+    default:
+        def->shape =
+            random_below(random, 2) ? NAME(box)(vec_splat(0.25f)) : NAME(capsule)(xy(0.3, 0), 0.2f);
+        def->rotation = random_rotation(random);
+    }
+}
 
 static inline body_def story_body(rng *random)
 {
@@ -21,6 +53,9 @@ static inline body_def story_body(rng *random)
         def.kind = CAROM_BODY_STATIC;
         def.velocity = xy(0, 0);
     }
+    for (int k = 0; k < 2; k++)
+        if (random_below(random, 6) == 0)
+            story_quirk(&def, random);
     return def;
 }
 
@@ -44,7 +79,8 @@ static inline void story_settings(test_world *w)
     assert_ok(NAME(world_set_bounds)(w, &limits));
 }
 
-/// Removes one of the first `count` bodies, and teleports another. Gives a body to add.
+/// Removes one of the first `count` bodies, teleports another and turns a third. Gives a body to
+/// add.
 static inline body_def story_turn(test_world *w, const carom_body *ids, size_t count, rng *random)
 {
     carom_body removed = ids[random_below(random, count)], moved = ids[random_below(random, count)];
@@ -53,5 +89,9 @@ static inline body_def story_turn(test_world *w, const carom_body *ids, size_t c
     vec place = story_body(random).position;
     if (NAME(world_has_body)(w, moved))
         assert_ok(NAME(world_set_position)(w, moved, place));
+    carom_body turned = ids[random_below(random, count)];
+    NAME(rotation) rotation = random_rotation(random);
+    if (NAME(world_has_body)(w, turned))
+        assert_ok(NAME(world_set_rotation)(w, turned, rotation));
     return story_body(random);
 }

@@ -39,7 +39,8 @@ TEST(ids_keep_their_bodies_through_removals_and_steps)
                          removed[i] ? CAROM_ERROR_STALE_ID : CAROM_OK);
         assert_true(removed[i] ||
                     (def.user_data == c->defs[i].user_data && def.kind == c->defs[i].kind &&
-                     def.radius == c->defs[i].radius && def.position.x == c->defs[i].position.x));
+                     def.shape.radius == c->defs[i].shape.radius &&
+                     def.position.x == c->defs[i].position.x));
     }
     crowd_destroy(c);
 }
@@ -85,7 +86,7 @@ TEST(a_bad_body_is_refused_by_name_and_adds_none_of_its_batch)
     bad[0].position.x = NAN;
     bad[1].velocity.y = INFINITY;
     bad[2].position.y = -2e15f;
-    bad[3].radius = -1;
+    bad[3].shape.radius = -1;
     bad[4].mass = 0;
     bad[5].mass = NAN;
     bad[6].restitution = 1.5f;
@@ -141,7 +142,7 @@ TEST(a_def_from_an_older_header_keeps_the_newer_defaults)
     crowd_add(c, def);
     body_def read = NAME(body_def_default)();
     assert_ok(NAME(world_get_body)(c->world, c->ids[0], &read));
-    assert_true(read.radius == 5 && read.mass == 1);
+    assert_true(read.shape.radius == 5 && read.mass == 1);
     crowd_destroy(c);
 }
 

@@ -16,7 +16,7 @@ static void read_exact(const crowd *c, exact_ball *balls)
 {
     for (size_t i = 0; i < c->count; i++) {
         const body_def *d = &c->defs[i];
-        balls[i] = (exact_ball){widen(d->position), widen(d->velocity), d->radius,
+        balls[i] = (exact_ball){widen(d->position), widen(d->velocity), d->shape.radius,
                                 d->kind == CAROM_BODY_STATIC ? 0 : 1.0 / d->mass, d->restitution};
     }
 }

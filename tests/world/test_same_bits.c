@@ -7,7 +7,7 @@ typedef enum { KEEP_CACHES, COPY_ONCE, COPY_EVERY_STEP, ADD_BYSTANDERS } twist;
 
 typedef struct {
     uint64_t state, bodies, impacts; ///< Hashes, over all the steps.
-    uint64_t impact_count, contact_count, dropped_count, departure_count;
+    uint64_t impact_count, contact_count, dropped_count, event_count, departure_count;
 } outcome;
 
 static void absorb(uint64_t *hash, vec v)
@@ -33,6 +33,13 @@ static void observe(const test_world *w, const carom_body *ids, size_t count, ou
         absorb(&seen->impacts, impacts[k].point);
         absorb(&seen->impacts, xy(impacts[k].time, impacts[k].impulse));
     }
+    const event_report *events;
+    assert_ok(NAME(world_get_events)(w, &events, &count));
+    for (size_t k = 0; k < count; k++) {
+        absorb(&seen->impacts, events[k].point);
+        absorb(&seen->impacts, xy(events[k].time, events[k].kind));
+    }
+    seen->event_count += count;
     assert_ok(NAME(world_get_departures)(w, &departures, &count));
     const carom_world_stats *stats = NAME(world_get_stats)(w);
     seen->departure_count += count;
@@ -47,7 +54,7 @@ static void add_bystanders(test_world *w, rng *random, int count)
     for (int k = 0; k < count; k++) {
         body_def def = story_body(random);
         def.filter = (carom_filter){0, 0};
-        def.radius = random_between(random, 0, 5);
+        def.shape.radius = random_between(random, 0, 5);
         def.velocity = xy(0, 0);
         def.position.y += 20;
         assert_ok(NAME(world_add_body)(w, &def, NULL));
@@ -103,7 +110,7 @@ static void assert_usual(outcome seen) { assert_memory_equal(&seen, &usual, size
 TEST(the_story_uses_every_part_of_the_step)
 {
     assert_true(usual.impact_count > 1000 && usual.contact_count > 1000);
-    assert_true(usual.dropped_count > 0 && usual.departure_count > 0);
+    assert_true(usual.dropped_count > 0 && usual.departure_count > 0 && usual.event_count > 100);
 }
 
 TEST(every_instruction_set_gives_the_same_bits)
@@ -119,7 +126,8 @@ TEST(every_broad_phase_gives_the_same_bits)
 {
     carom_world_def def = carom_world_def_default();
     for (def.broad = CAROM_BROAD_AXES; def.broad <= CAROM_BROAD_BRUTE; def.broad++)
-        assert_usual(play(def, KEEP_CACHES));
+        if (DIM == 2 || def.broad != CAROM_BROAD_SECTORS)
+            assert_usual(play(def, KEEP_CACHES));
 }
 
 TEST(threads_give_the_same_bits)

@@ -20,7 +20,8 @@ static void assert_inside(const test_world *w, const room *r, const carom_body *
 {
     for (size_t i = 0; i < STORY_BODIES; i++) {
         body_def def = NAME(body_def_default)();
-        if (NAME(world_get_body)(w, ids[i], &def) == CAROM_OK && (def.filter.mask & 1))
+        if (NAME(world_get_body)(w, ids[i], &def) == CAROM_OK && (def.filter.mask & 1) &&
+            def.kind == CAROM_BODY_DYNAMIC && !def.is_sensor && def.response != CAROM_RESPONSE_PASS)
             assert_true(room_clearance(r, def.position) > 0);
     }
 }
@@ -76,7 +77,8 @@ static void fail_each_allocation(carom_broad_method method)
 TEST(every_allocation_may_fail)
 {
     fail_each_allocation(CAROM_BROAD_SWEEP);
-    fail_each_allocation(CAROM_BROAD_SECTORS);
+    if (DIM == 2)
+        fail_each_allocation(CAROM_BROAD_SECTORS);
 }
 
 TEST(a_steady_crowd_steps_without_allocating)

@@ -1,4 +1,5 @@
-/// A world: balls (circles in 2D) that move, meet each other and a level, and never tunnel.
+/// A world: bodies that move, meet each other and levels, and never tunnel. `body.h` has the
+/// bodies.
 #ifndef CAROM2_WORLD_H
 #define CAROM2_WORLD_H
 
@@ -11,45 +12,43 @@ extern "C" {
 
 typedef struct carom2_world carom2_world;
 
-typedef struct {
-    uint32_t size; ///< Set by `carom2_body_def_default`.
-    carom_body_kind kind;
-    carom2_vec position;
-    carom2_vec velocity; ///< Zero for a static body.
-    float radius;        ///< 0 or more.
-    float mass;          ///< Piles rest at ratios of up to 1:100.
-    float restitution;   ///< From 0 (no bounce) to 1. Of two bodies, the lower counts.
-    carom_filter filter;
-    uint64_t user_data;
-} carom2_body_def;
-
-/// A dynamic body at rest at the origin, with radius 0.5, mass 1 and restitution 1.
-static inline carom2_body_def carom2_body_def_default(void)
-{
-    carom2_body_def def = {sizeof def, CAROM_BODY_DYNAMIC, {0, 0}, {0, 0}, 0.5f, 1, 1, {1, ~0u}, 0};
-    return def;
-}
-
-/// A bounce. Bodies that rest or press on each other are in contact, and have no impacts.
+/// A blow. Bodies that rest or press on each other are in contact, and have no impacts.
 typedef struct {
     carom_body a;      ///< A dynamic body; of two, the one with the lower id.
-    carom_body b;      ///< The other body, or `CAROM_NO_BODY` for a surface.
-    uint32_t surface;  ///< Of the level, or `CAROM_NO_INDEX` for a body.
+    carom_body b;      ///< The other body, or `CAROM_NO_BODY` for the world's own level.
+    uint32_t surface;  ///< If `b` is a level; otherwise `CAROM_NO_INDEX`.
     float time;        ///< Since the start of the step.
-    carom2_vec point;  ///< Of contact.
+    carom2_vec point;  ///< Of contact; the middle of a flat one.
     carom2_vec normal; ///< Of unit length, towards `a`.
     float impulse;     ///< Given to `a`, along the normal.
 } carom2_impact;
 
-/// A body that left the world's bounds, and its last state. Its id is stale.
+/// Something that began, ended or was crushed. Each begin has one end, with the same `a` and `b`,
+/// which may be stale by then. A level is one thing, however many of its surfaces are touched.
+typedef struct {
+    carom_event_kind kind;
+    float time;   ///< Since the start of the step.
+    carom_body a; ///< Of two alike, the one with the lower id. A level is never `a`.
+    carom_body b; ///< `CAROM_NO_BODY` for the world's own level.
+    uint64_t a_user_data, b_user_data;
+    // An end has `CAROM_NO_INDEX` and zeros for these.
+    uint32_t surface;  ///< If `b` is a level; otherwise `CAROM_NO_INDEX`.
+    carom2_vec point;  ///< Where they touch.
+    carom2_vec normal; ///< Of unit length, towards `a`.
+} carom2_event;
+
+/// A body that a step removed, and its last state, before any impact. Its id is stale.
 typedef struct {
     carom_body body;
     uint64_t user_data;
     carom2_vec position, velocity;
+    carom_departure_cause cause;
+    carom_body other; ///< What it hit, as an impact would name it; otherwise `CAROM_NO_BODY`.
+    uint64_t other_user_data;
 } carom2_departure;
 
-/// Makes an empty world, with no gravity and no bounds. `level` may be null; otherwise it must
-/// outlive the world. Many worlds may share one level.
+/// Makes an empty world, with no gravity and no bounds. `level` is its own level, for good, or
+/// null; more can be added as bodies. It must outlive the world. Many worlds may share one level.
 CAROM_API carom_status carom2_world_create(const carom_world_def *def, const carom2_level *level,
                                            carom2_world **out);
 
@@ -59,7 +58,7 @@ CAROM_API carom_status carom2_world_copy(const carom2_world *world, carom2_world
 /// Does nothing with null.
 CAROM_API void carom2_world_destroy(carom2_world *world);
 
-/// Sets the acceleration of every dynamic body.
+/// Sets the acceleration of dynamic bodies, before each one's own scale.
 CAROM_API carom_status carom2_world_set_gravity(carom2_world *world, carom2_vec gravity);
 
 /// After each step, dynamic bodies whose centres are outside `bounds` are removed and listed as
@@ -68,51 +67,13 @@ CAROM_API carom_status carom2_world_set_gravity(carom2_world *world, carom2_vec 
 /// speed within a step is stopped.
 CAROM_API carom_status carom2_world_set_bounds(carom2_world *world, const carom2_bounds *bounds);
 
-/// Adds a body. If it overlaps others or the level, the next steps push it gently clear.
-/// `id` may be null.
-CAROM_API carom_status carom2_world_add_body(carom2_world *world, const carom2_body_def *def,
-                                             carom_body *id);
-
-/// Adds all of the bodies, in order, or none. `ids` may be null.
-CAROM_API carom_status carom2_world_add_bodies(carom2_world *world, const carom2_body_def *defs,
-                                               size_t count, carom_body *ids);
-
-CAROM_API carom_status carom2_world_remove_body(carom2_world *world, carom_body id);
-
-CAROM_API bool carom2_world_has_body(const carom2_world *world, carom_body id);
-
-/// Lists the bodies, in an order that depends only on the additions and removals made.
-CAROM_API carom_status carom2_world_list_bodies(const carom2_world *world, carom_body *ids,
-                                                size_t capacity, size_t *count);
-
-/// Describes a body as it is now, in a def that came from `carom2_body_def_default`.
-CAROM_API carom_status carom2_world_get_body(const carom2_world *world, carom_body id,
-                                             carom2_body_def *def);
-
-CAROM_API carom_status carom2_world_get_position(const carom2_world *world, carom_body id,
-                                                 carom2_vec *position);
-CAROM_API carom_status carom2_world_get_velocity(const carom2_world *world, carom_body id,
-                                                 carom2_vec *velocity);
-
-/// Teleports a body: it meets nothing on the way.
-CAROM_API carom_status carom2_world_set_position(carom2_world *world, carom_body id,
-                                                 carom2_vec position);
-
-/// A static body takes only zero.
-CAROM_API carom_status carom2_world_set_velocity(carom2_world *world, carom_body id,
-                                                 carom2_vec velocity);
-
-/// These do the same for `count` bodies at once. If one id or value is bad, nothing is written.
-CAROM_API carom_status carom2_world_get_positions(const carom2_world *world, const carom_body *ids,
-                                                  size_t count, carom2_vec *positions);
-CAROM_API carom_status carom2_world_get_velocities(const carom2_world *world, const carom_body *ids,
-                                                   size_t count, carom2_vec *velocities);
-CAROM_API carom_status carom2_world_set_positions(carom2_world *world, const carom_body *ids,
-                                                  size_t count, const carom2_vec *positions);
-CAROM_API carom_status carom2_world_set_velocities(carom2_world *world, const carom_body *ids,
-                                                   size_t count, const carom2_vec *velocities);
+/// Makes `origin` the new zero, by subtracting it from every position, from the bounds and from the
+/// place of the world's own level. Precision is best near zero, so a large world keeps it near the
+/// player.
+CAROM_API carom_status carom2_world_shift_origin(carom2_world *world, carom2_vec origin);
 
 /// Moves the world on by `duration`, resolving impacts in the order in which they happen.
+/// A duration of 0 moves nothing, and only reports what has begun or ended touching.
 /// If memory or the pair limit runs out midway, the step ends early and returns the cause: every
 /// body is left where it was at that moment, which the statistics give, and the world can be
 /// stepped again.
@@ -122,8 +83,13 @@ CAROM_API carom_status carom2_world_step(carom2_world *world, float duration);
 CAROM_API carom_status carom2_world_get_impacts(const carom2_world *world,
                                                 const carom2_impact **impacts, size_t *count);
 
-/// The bodies that the last step removed, by rising id. They belong to the world until its next
-/// step.
+/// The last step's events, in time order, and in an order that only the ids decide at any one time.
+/// They belong to the world until its next step.
+CAROM_API carom_status carom2_world_get_events(const carom2_world *world,
+                                               const carom2_event **events, size_t *count);
+
+/// The bodies that the last step removed: at impacts, in time order, and then at the bounds, by
+/// rising id. Riders follow their parents. They belong to the world until its next step.
 CAROM_API carom_status carom2_world_get_departures(const carom2_world *world,
                                                    const carom2_departure **departures,
                                                    size_t *count);
@@ -131,8 +97,8 @@ CAROM_API carom_status carom2_world_get_departures(const carom2_world *world,
 /// The statistics belong to `world`. Null for a null `world`.
 CAROM_API const carom_world_stats *carom2_world_get_stats(const carom2_world *world);
 
-/// A hash of the world's state, without its level or any user data. It is the same on every
-/// platform, instruction set and broad phase. 0 for a null `world`.
+/// A hash of the world's state, without its levels' and regions' geometry or any user data. It is
+/// the same on every platform, instruction set and broad phase. 0 for a null `world`.
 CAROM_API uint64_t carom2_world_hash(const carom2_world *world);
 
 #ifdef __cplusplus

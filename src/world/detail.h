@@ -1,0 +1,89 @@
+// What only some bodies need. A crowd of plain balls shares one record, and a step never reads it.
+#pragma once
+
+#include "base/array.h"
+#include "level/level.h"
+#include "shape/convex.h"
+#include "world/body.h"
+
+typedef NAME(body_def) body_def;
+
+/// Which set keeps a body.
+typedef enum {
+    ROLE_MOVING, ///< Dynamic.
+    ROLE_DRIVEN, ///< Kinematic and solid.
+    ROLE_FIXED,  ///< Static and solid.
+    ROLE_GHOST,  ///< Kinematic or static, and blocking nothing.
+    ROLE_GROUND, ///< The world's own level, which is in no set.
+} body_role;
+
+enum { BODY_SETS = ROLE_GROUND };
+
+typedef struct {
+    body_role role;
+    uint32_t number;
+} body_ref;
+
+typedef struct {
+    // What steps read most comes first.
+    carom_body id; ///< CAROM_NO_BODY for a record that is free, shared or the ground's.
+    const level *level;
+    carom_body first_rider;
+    bool watches; ///< It reports what it touches.
+    bool drifts;  ///< It has damping or a gravity scale.
+    bool is_turned;
+    carom_response response;
+    uint32_t group;
+    float radius, girth, friction;
+    bounds box; ///< About the body's position.
+    dvec inner; ///< A point within the core. It never crosses a static obstacle.
+    core core;
+    turn turn;
+
+    body_def def;    ///< But for its position and velocity.
+    float gone_at;   ///< When an impact in the substep under way removed it; or infinity.
+    carom_body next; ///< The parent's next rider; or, while the record is free, the next free one.
+} detail;
+
+enum { PLAIN_DETAIL, GROUND_DETAIL, FIRST_OWN_DETAIL };
+
+typedef struct {
+    ARRAY(detail) list;
+    uint32_t first_free; ///< 0 for none.
+    size_t free_count;
+} detail_pool;
+
+#define details_init NAME(details_init)
+/// Makes the two records that every world has.
+bool details_init(heap *h, detail_pool *pool, const level *ground);
+
+#define details_reserve NAME(details_reserve)
+/// Makes room to take `count` more.
+bool details_reserve(heap *h, detail_pool *pool, size_t count);
+
+#define details_take NAME(details_take)
+/// A record for a plain ball, with no rider. There must be room.
+uint32_t details_take(detail_pool *pool);
+
+#define details_give_back NAME(details_give_back)
+void details_give_back(detail_pool *pool, uint32_t index);
+
+#define check_body_def NAME(check_body_def)
+/// Checks all but the parent, and settles what one field implies for the others.
+carom_status check_body_def(body_def *def);
+
+#define needs_detail NAME(needs_detail)
+bool needs_detail(const body_def *def);
+
+#define role_for NAME(role_for)
+body_role role_for(const body_def *def);
+
+#define make_body NAME(make_body)
+/// The records of a body with this def. Fills in `pool`'s record `index`, unless that is 0.
+body make_body(detail_pool *pool, uint32_t index, carom_body id, const body_def *def);
+
+/// A level's surfaces have categories of their own, so the level itself has them all.
+static inline carom_filter filter_for(const body_def *def)
+{
+    return (carom_filter){def->level != NULL ? UINT32_MAX : def->filter.category, def->filter.mask};
+}

@@ -1,0 +1,185 @@
+// Each body's path through a substep, and which paths come near a watcher's.
+#include "base/sort.h"
+#include "world/placed.h"
+#include "world/step.h"
+
+bool lay_trails(world *w)
+{
+    watch_workspace *all = &w->watch;
+    size_t bodies = set_count(&w->moving), legs = bodies + all->ended.count;
+    if (legs >= UINT32_MAX || !array_reserve(&w->heap, &all->trails, legs) ||
+        !array_reserve(&w->heap, &all->trail_starts, bodies + 1))
+        return false;
+
+    // Each start is first the trail's end, and is moved back as the trail is filled from there.
+    uint32_t *starts = all->trail_starts.items, total = 0;
+    memset(starts, 0, bodies * sizeof *starts);
+    for (size_t k = 0; k < all->ended.count; k++)
+        starts[all->ended_by.items[k]]++;
+    for (uint32_t number = 0; number < bodies; number++) {
+        total += starts[number];
+        all->trails.items[total] = w->moving.legs.items[number];
+        starts[number] = total++;
+    }
+    starts[bodies] = total;
+    for (size_t k = all->ended.count; k-- > 0;)
+        all->trails.items[--starts[all->ended_by.items[k]]] = all->ended.items[k];
+    return true;
+}
+
+route route_of(const world *w, body_ref ref)
+{
+    static const leg at_rest = {.start = 0};
+    if (ref.role == ROLE_GROUND)
+        return (route){ref, &at_rest, 1, w->clock.duration, w->level_origin};
+    route p = {.ref = ref, .leg_count = 1};
+    const body *b = body_at(w, ref);
+    if (ref.role == ROLE_GHOST && detail_of(w, b)->def.parent != CAROM_NO_BODY) {
+        p.arm = rider_arm(w, b->id);
+        ref = ref_of(w, detail_of(w, b)->def.parent);
+    }
+    p.legs = leg_at(w, ref);
+    p.end = min_float(detail_of(w, body_at(w, ref))->gone_at, w->clock.duration);
+    if (ref.role == ROLE_MOVING) {
+        const uint32_t *start = &w->watch.trail_starts.items[ref.number];
+        p.legs = &w->watch.trails.items[start[0]];
+        p.leg_count = start[1] - start[0];
+    }
+    return p;
+}
+
+static bounds box_path(const world *w, body_ref ref)
+{
+    route p = route_of(w, ref);
+    vec end = narrow(leg_position(&p.legs[p.leg_count - 1], p.end));
+    bounds way = {end, end};
+    float speed = 0;
+    for (uint32_t k = 0; k < p.leg_count; k++) {
+        way = bounds_union(way, (bounds){p.legs[k].origin, p.legs[k].origin});
+        speed = max_float(speed, vec_magnitude(p.legs[k].velocity));
+    }
+    const body *b = body_at(w, ref);
+    bounds own = box_of(w, b);
+    vec arm = narrow(p.arm);
+    float grain = grain_at(vec_max(way.max, vec_scale(way.min, -1)),
+                           vec_magnitude(arm) + vec_magnitude(own.min) + vec_magnitude(own.max) +
+                               speed * w->clock.duration);
+    own = bounds_grow(own, parting_gap * girth_of(w, b) + 4 * touch_in_grains * grain);
+    return (bounds){vec_add(vec_add(way.min, arm), own.min),
+                    vec_add(vec_add(way.max, arm), own.max)};
+}
+
+/// Regions come before sensors, then other bodies, and levels last.
+static uint64_t precedence(const placed *p)
+{
+    const body_def *def = &p->detail->def;
+    uint64_t rank = def->region != NULL ? 0 : def->is_sensor ? 1 : def->level == NULL ? 2 : 3;
+    return rank << 32 | serial_of(p->body->id);
+}
+
+static bool is_convex(const placed *p) { return !p->detail->def.level && !p->detail->def.region; }
+
+static void consider(world *w, body_ref watcher, body_ref other)
+{
+    placed a = place_body(w, watcher, 0), b = place_body(w, other, 0);
+    if (family_of(&a) == family_of(&b) || !(is_convex(&a) || is_convex(&b)) ||
+        share_group(w, a.body, b.body) ||
+        (other.role != ROLE_GROUND && !filters_meet(own_filter(&a), own_filter(&b))) ||
+        (!w->scenery_changed && is_static(w, watcher) && is_static(w, other)))
+        return;
+    bool in_order = precedence(&a) < precedence(&b);
+    meeting m = {in_order ? watcher : other, in_order ? other : watcher};
+    allocated(w, array_push(&w->heap, &w->watch.found, m));
+}
+
+static void consider_static_solids(world *w, body_ref watcher, bounds box)
+{
+    if (!w->scenery_changed && is_static(w, watcher))
+        return;
+    if (w->level != NULL)
+        consider(w, watcher, ground_ref);
+    if (!allocated(w, set_search(&w->heap, &w->fixed, box, &w->neighbours)))
+        return;
+    for (size_t k = 0; k < w->neighbours.count; k++) {
+        body_ref other = {ROLE_FIXED, w->neighbours.items[k]};
+        if (bounds_overlap(box, box_path(w, other)))
+            consider(w, watcher, other);
+    }
+}
+
+/// The bodies that are not both static and solid are numbered through these sets in turn.
+static const body_role boxed_roles[] = {ROLE_MOVING, ROLE_DRIVEN, ROLE_GHOST};
+
+static body_ref boxed_body(const world *w, uint32_t index)
+{
+    const body_role *role = boxed_roles;
+    for (; index >= set_count(set_of(w, *role)); role++)
+        index -= set_count(set_of(w, *role));
+    return (body_ref){*role, index};
+}
+
+static carom_status create_broad(world *w)
+{
+    carom_broad_def def = broad_def_for(w);
+    return w->watch.broad != NULL ? CAROM_OK : NAME(broad_create)(&def, &w->watch.broad);
+}
+
+static void find_near_paths(world *w)
+{
+    watch_workspace *all = &w->watch;
+    uint32_t count = set_count(&w->moving) + set_count(&w->driven) + set_count(&w->ghosts);
+    if (!allocated(w, create_broad(w) == CAROM_OK && array_reserve(&w->heap, &all->boxes, count) &&
+                          array_reserve(&w->heap, &all->watcher_boxes, all->watchers.count)))
+        return;
+    for (uint32_t k = 0; k < count; k++)
+        all->boxes.items[k] = box_path(w, boxed_body(w, k));
+    for (size_t k = 0; k < all->watchers.count; k++) {
+        all->watcher_boxes.items[k] = box_path(w, all->watchers.items[k]);
+        consider_static_solids(w, all->watchers.items[k], all->watcher_boxes.items[k]);
+    }
+    const carom_pair *pairs;
+    size_t pair_count = 0;
+    if (w->failure == CAROM_OK)
+        w->failure = NAME(broad_find_pairs_between)(all->broad, all->watcher_boxes.items, NULL,
+                                                    all->watchers.count, all->boxes.items, NULL,
+                                                    count, &pairs, &pair_count);
+    for (size_t k = 0; k < pair_count; k++)
+        consider(w, all->watchers.items[pairs[k].a], boxed_body(w, pairs[k].b));
+}
+
+static uint32_t serial_at(const world *w, body_ref ref)
+{
+    return serial_of(place_body(w, ref, 0).body->id);
+}
+
+static bool is_same_body(body_ref a, body_ref b)
+{
+    return a.role == b.role && a.number == b.number;
+}
+
+void find_meetings(world *w)
+{
+    watch_workspace *all = &w->watch;
+    all->found.count = all->meetings.count = 0;
+    if (all->watchers.count > 0 && allocated(w, lay_trails(w)))
+        find_near_paths(w);
+    size_t count = all->found.count;
+    if (w->failure != CAROM_OK ||
+        !allocated(w, reserve_words(w, count) && array_reserve(&w->heap, &all->meetings, count)))
+        return;
+    uint64_t *words = w->words.items;
+    for (uint32_t k = 0; k < count; k++)
+        words[k] = sort_word(serial_at(w, all->found.items[k].b), k);
+    sort_by_high_half(words, w->spare_words.items, count);
+    for (size_t k = 0; k < count; k++)
+        words[k] =
+            sort_word(serial_at(w, all->found.items[(uint32_t)words[k]].a), (uint32_t)words[k]);
+    sort_by_high_half(words, w->spare_words.items, count);
+
+    meeting last = {ground_ref, ground_ref};
+    for (size_t k = 0; k < count; k++) {
+        meeting m = all->found.items[(uint32_t)words[k]];
+        if (!is_same_body(m.a, last.a) || !is_same_body(m.b, last.b))
+            all->meetings.items[all->meetings.count++] = last = m;
+    }
+}
