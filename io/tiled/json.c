@@ -163,7 +163,7 @@ static void add_member(json_builder *b, node *n, json_t *object, const char *key
 {
     static const char *const parts[] = {"objectgroup", "tileoffset", "grid",
                                         "object",      "tileset",    NULL};
-    static const char *const marks[] = {"ellipse", "capsule", "point", NULL};
+    static const char *const marks[] = {"ellipse", "capsule", "point", "text", NULL};
     if (same(key, "layers"))
         add_layers(b, n, value);
     else if (same(key, "tilesets"))
@@ -180,17 +180,15 @@ static void add_member(json_builder *b, node *n, json_t *object, const char *key
         add_points(b, n, key, value);
     else if (same(key, "image"))
         add_image(b, n, object);
-    else if (same(key, "text") && json_is_object(value))
-        add_child(b->job, n, key, b->where);
     else if (same(key, "data"))
         n->text = same(n->name, "chunk") ? spell_cells(b, value) : "";
     else if (is_among(key, parts))
         add_object(b, n, key, value);
     else if (!is_among(key, marks))
         add_value(b, n, key, value);
-    else if (!json_is_boolean(value))
-        fault(b->job, b->where, "\"%s\" must be true or false", key);
-    else if (json_is_true(value))
+    else if (!json_is_boolean(value) && !json_is_object(value))
+        fault(b->job, b->where, "\"%s\" must be true or false, or an object", key);
+    else if (!json_is_false(value))
         add_child(b->job, n, key, b->where);
 }
 

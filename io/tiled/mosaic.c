@@ -163,7 +163,10 @@ static void trace_stacks(mosaic *m, const block *b)
 static size_t find_bare_sides(const mosaic *m, const block *b, int square, segment sides[4])
 {
     static const int ways[4][2] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
-    const point corners[5] = {{0, 0}, {m->step.x, 0}, m->step, {0, m->step.y}, {0, 0}};
+    // Neighbours must agree on a corner to the last bit, so it is not measured from the square.
+    box whole = box_of(m, b, square, 1);
+    const point corners[5] = {
+        whole.min, {whole.max.x, whole.min.y}, whole.max, {whole.min.x, whole.max.y}, whole.min};
     uint32_t tag = piece_at(m, stack_at(m, b->stacks[square])->piece)->area.tag;
     size_t count = 0;
     for (int side = 0; side < 4; side++) {
@@ -185,9 +188,11 @@ static uint64_t trace_block(mosaic *m, const block *b, outline *o)
         const stack *s = stack_at(m, b->stacks[square]);
         segment sides[4];
         size_t count = s->is_full ? find_bare_sides(m, b, square, sides) : s->segment_count;
-        if (o && count > 0)
-            add_segments(o, s->is_full ? sides : (segment *)m->boundaries.items + s->first_segment,
-                         count, box_of(m, b, square, 1).min);
+        if (o && s->is_full)
+            add_segments(o, sides, count, (point){0, 0});
+        else if (o && count > 0)
+            add_segments(o, (segment *)m->boundaries.items + s->first_segment, count,
+                         box_of(m, b, square, 1).min);
         total += count;
     }
     return total;

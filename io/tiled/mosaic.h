@@ -29,7 +29,7 @@ static inline point position_of(const mosaic *m, lattice_point square)
 uint32_t add_piece(mosaic *m, area a);
 
 #define lay_piece NAME(lay_piece)
-void lay_piece(mosaic *m, lattice_point square, uint32_t piece);
+void lay_piece(mosaic *m, lattice_point square, uint32_t top);
 
 /// Adds the boundary of the union of the mosaic and some `loose` areas to `o`, with seams in it.
 /// The pieces that touch those areas are added to them.

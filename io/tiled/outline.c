@@ -3,6 +3,12 @@
 
 #include <stdlib.h>
 
+typedef struct {
+    uint32_t earlier_in_bucket;
+    /// Of coordinates that should be the same, a whole number is the one that was not rounded.
+    bool has_whole_x, has_whole_y;
+} weld_site;
+
 bool check_reach(job *j, point p, place where)
 {
     bool is_near = fabs(p.x) <= MAX_PIXELS && fabs(p.y) <= MAX_PIXELS;
@@ -14,8 +20,9 @@ bool check_reach(job *j, point p, place where)
 
 void check_edge_count(job *j, uint64_t count)
 {
-    if (count > MAX_EDGES)
-        too_much(j, whole_map(j), "the shapes have more sides than the limit of %zu", MAX_EDGES);
+    if (count > CAROM_MAX_SURFACES)
+        too_much(j, whole_map(j), "the shapes have more sides than the limit of %zu",
+                 CAROM_MAX_SURFACES);
 }
 
 /// Buckets are half a pixel wide, and centred so that all within the tolerance of a whole or half
@@ -25,27 +32,22 @@ static uint32_t bucket_of(double coordinate)
     return (uint32_t)(2 * coordinate + (4 * MAX_PIXELS + 0.5));
 }
 
+/// The oldest, so that a point always leads to the same vertex, which is what keeps loops closed.
 static uint32_t find_near(const outline *o, point p)
 {
-    const uint32_t *earlier = o->earlier_in_bucket.items;
+    const weld_site *sites = o->sites.items;
     double reach = tolerance_at(p);
+    uint32_t oldest = CAROM_NO_INDEX;
     for (uint32_t y = bucket_of(p.y - reach); y <= bucket_of(p.y + reach); y++)
         for (uint32_t x = bucket_of(p.x - reach); x <= bucket_of(p.x + reach); x++) {
             uint32_t vertex = peek(&o->latest_in_bucket, key_of_pair(x, y));
-            for (; vertex != CAROM_NO_INDEX; vertex = earlier[vertex]) {
+            for (; vertex != CAROM_NO_INDEX; vertex = sites[vertex].earlier_in_bucket) {
                 point way = minus(vertex_at(o, vertex), p);
-                if (dot(way, way) <= reach * reach)
-                    return vertex;
+                if (dot(way, way) <= reach * reach && vertex < oldest)
+                    oldest = vertex;
             }
         }
-    return CAROM_NO_INDEX;
-}
-
-/// Of two coordinates that should be the same, a whole number is the one that was not rounded.
-static void prefer_whole(double *kept, double other)
-{
-    if (other == (double)(int32_t)other)
-        *kept = other;
+    return oldest;
 }
 
 /// Gives 0 after a fault.
@@ -55,14 +57,15 @@ static uint32_t weld(outline *o, point p)
         return 0;
     uint32_t vertex = find_near(o, p);
     if (vertex != CAROM_NO_INDEX) {
-        point *kept = (point *)o->vertices.items + vertex;
-        prefer_whole(&kept->x, p.x);
-        prefer_whole(&kept->y, p.y);
+        weld_site *site = (weld_site *)o->sites.items + vertex;
+        site->has_whole_x |= p.x == (double)(int32_t)p.x;
+        site->has_whole_y |= p.y == (double)(int32_t)p.y;
         return vertex;
     }
     uint64_t bucket = key_of_pair(bucket_of(p.x), bucket_of(p.y));
     uint32_t *latest = look_up(o->job, &o->latest_in_bucket, bucket);
-    if (!latest || !push(o->job, &o->earlier_in_bucket, *latest) || !push(o->job, &o->vertices, p))
+    weld_site site = {.earlier_in_bucket = latest ? *latest : CAROM_NO_INDEX};
+    if (!latest || !push(o->job, &o->sites, site) || !push(o->job, &o->vertices, p))
         return 0;
     return *latest = (uint32_t)o->vertices.count - 1;
 }
@@ -81,17 +84,20 @@ void add_segments(outline *o, const segment *segments, size_t count, point shift
     }
 }
 
-void stop_welding(outline *o)
+void finish_welding(outline *o)
 {
+    const weld_site *sites = o->sites.items;
+    point *vertices = o->vertices.items;
+    for (size_t i = 0; i < o->vertices.count; i++) {
+        vertices[i].x = sites[i].has_whole_x ? round(vertices[i].x) : vertices[i].x;
+        vertices[i].y = sites[i].has_whole_y ? round(vertices[i].y) : vertices[i].y;
+    }
     free(o->latest_in_bucket.slots);
-    free(o->earlier_in_bucket.items);
-    o->latest_in_bucket = (lookup){0};
-    o->earlier_in_bucket = (growing_list){0};
+    free(o->sites.items);
 }
 
 void release_outline(outline *o)
 {
-    stop_welding(o);
     free(o->vertices.items);
     free(o->edges.items);
 }

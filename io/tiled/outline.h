@@ -24,11 +24,8 @@ typedef struct {
     job *job;
     growing_list vertices, edges; // Of `point` and `edge`.
     lookup latest_in_bucket;
-    growing_list earlier_in_bucket; // For each vertex.
+    growing_list sites; // What welding knows of each vertex.
 } outline;
-
-/// Before seams are removed. Twice the limit of a level.
-#define MAX_EDGES (2 * CAROM_MAX_SURFACES)
 
 static inline point vertex_at(const outline *o, uint32_t vertex)
 {
@@ -44,7 +41,7 @@ static inline point way_of(const outline *o, edge e)
 #define check_reach NAME(check_reach)
 bool check_reach(job *j, point p, place where);
 
-/// It is a fault if `count` is past `MAX_EDGES`.
+/// It is a fault if `count` edges, seams included, are more than a level may have.
 #define check_edge_count NAME(check_edge_count)
 void check_edge_count(job *j, uint64_t count);
 
@@ -52,9 +49,9 @@ void check_edge_count(job *j, uint64_t count);
 #define add_segments NAME(add_segments)
 void add_segments(outline *o, const segment *segments, size_t count, point shift);
 
-/// Frees what only `add_segments` needs.
-#define stop_welding NAME(stop_welding)
-void stop_welding(outline *o);
+/// Comes once, after the last `add_segments` and before all that follows.
+#define finish_welding NAME(finish_welding)
+void finish_welding(outline *o);
 
 #define release_outline NAME(release_outline)
 void release_outline(outline *o);

@@ -35,8 +35,8 @@ static merged_shapes merge_shapes(job *j, const tiled_map *map, unsigned wanted)
     release_mosaic(&tiles);
     release_drawing(&loose);
 
-    stop_welding(&merged.areas);
-    stop_welding(&merged.lines);
+    finish_welding(&merged.areas);
+    finish_welding(&merged.lines);
     remove_seams(&merged.areas);
     join_straight_runs(&merged.areas);
     return merged;

@@ -93,7 +93,7 @@ TEST(a_gentle_curve_is_not_straightened_past_the_tolerance)
     assert_ok(try_long_map(&map));
     for (size_t wall = 0; wall < loaded->surface_count; wall++) {
         carom2_vec a = wall_end(wall, 0), b = wall_end(wall, 1);
-        assert_near(hypot(a.x + b.x, a.y + b.y) / 2, 500, 0.033);
+        assert_near(hypotf(a.x + b.x, a.y + b.y) / 2, 500, 0.033);
     }
 }
 
@@ -226,6 +226,44 @@ TEST(random_maps_enclose_what_their_shapes_cover_with_no_wall_to_spare)
     }
 }
 
+static void expect_closed_loops(void)
+{
+    int *balance = calloc(loaded->vertex_count, sizeof *balance);
+    assert_non_null(balance);
+    for (size_t i = 0; i < 2 * loaded->surface_count; i++)
+        balance[loaded->indices[i]] += i % 2 ? 1 : -1;
+    size_t unbalanced = 0;
+    for (size_t i = 0; i < loaded->vertex_count; i++)
+        unbalanced += balance[i] != 0;
+    free(balance);
+    assert_int_equal(unbalanced, 0);
+}
+
+TEST(outlines_stay_closed_when_many_corners_are_about_a_tolerance_apart)
+{
+    rng r = {4};
+    for (int round = 0; round < 10; round++) {
+        long_text map = {0};
+        append(&map, "<map " GRID "><tileset firstgid='1' tilewidth='10' tileheight='10'>");
+        for (int id = 1; id < 6; id++) {
+            append(&map, "<tile id='%d'><objectgroup><object><polygon points='", id);
+            for (int k = 0; k < 8; k++) {
+                double x = tile_quads[0].corners[k / 2].x + random_between(&r, -0.06, 0.06);
+                append(&map, "%g,%g ", x,
+                       tile_quads[0].corners[k / 2].y + random_between(&r, -0.06, 0.06));
+            }
+            append(&map, "'/></object></objectgroup></tile>");
+        }
+        append(&map, "</tileset><layer name='solid' width='7' height='7' offsetx='%g'><data>",
+               0.1 * round);
+        for (int i = 0; i < 7 * 7; i++)
+            append(&map, "<tile gid='%u'/>", random_below(&r, 7));
+        append(&map, "</data></layer></map>");
+        assert_ok(try_long_map(&map));
+        expect_closed_loops();
+    }
+}
+
 TEST(a_large_layer_of_noise_has_the_walls_that_counting_gives)
 {
     enum { SIDE = 200 };
@@ -262,6 +300,7 @@ int main(void)
         cmocka_unit_test(turned_bricks_that_abut_make_one_rectangle),
         cmocka_unit_test(a_gentle_curve_is_not_straightened_past_the_tolerance),
         cmocka_unit_test(random_maps_enclose_what_their_shapes_cover_with_no_wall_to_spare),
+        cmocka_unit_test(outlines_stay_closed_when_many_corners_are_about_a_tolerance_apart),
         cmocka_unit_test(a_large_layer_of_noise_has_the_walls_that_counting_gives),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, finish_tiled_tests);

@@ -44,7 +44,7 @@ TEST(ellipses_and_capsules_follow_their_curves)
     load_map(MAP(OBJECTS("<object x='1' y='2' width='8' height='4'><ellipse/></object>")));
     assert_int_equal(loaded->surface_count, 32);
     for (size_t i = 0; i < loaded->vertex_count; i++)
-        assert_near(hypot((loaded->vertices2[i].x - 5) / 4, (loaded->vertices2[i].y - 4) / 2), 1,
+        assert_near(hypotf((loaded->vertices2[i].x - 5) / 4, (loaded->vertices2[i].y - 4) / 2), 1,
                     1e-6);
     load_map(JSON_MAP("", JSON_OBJECTS("{'width':400,'height':400,'ellipse':true}")));
     assert_near(loaded->solid_area, M_PI * 200 * 200, 0.1 * 2 * M_PI * 200);
