@@ -117,6 +117,19 @@ static float sweep_radius(float radius, float grain, double distance)
     return max_float(min_float((float)squeezed, radius + swept_gap_in_grains * grain), grain);
 }
 
+static probe fit_probe(const world *w, uint32_t number, float grain, const surroundings *seen)
+{
+    const support *nearest = &seen->nearest;
+    float radius = radius_of(w, &w->moving.bodies.items[number]);
+    probe p = probe_of(w, number, seen->inset, sweep_radius(radius, grain, nearest->distance));
+    if (p.inset > 0) {
+        // Shrinking the core must not let it sink any deeper than a ball could.
+        double squeezed = nearest->distance - nearest->gap - squeeze_in_grains * grain;
+        p.radius = max_float(p.radius, (float)min_double(squeezed, nearest->distance + grain));
+    }
+    return p;
+}
+
 void schedule_hit(world *w, uint32_t number, obstacle_hit hit)
 {
     float time = round_down(w->moving.legs.items[number].start + hit.delay);
@@ -148,9 +161,9 @@ static void keep_distance(world *w, uint32_t number, leg_span span)
     track *t = &w->moving.tracks.items[number];
     surroundings seen = restore_gap(w, number, span.grain);
     note_if_leaning(w, number, span.grain);
-    t->inset = seen.inset;
-    t->sweep_radius = sweep_radius(radius_of(w, &w->moving.bodies.items[number]), span.grain,
-                                   seen.nearest.distance);
+    probe p = fit_probe(w, number, span.grain, &seen);
+    t->inset = p.inset;
+    t->sweep_radius = p.radius;
     if (seen.leeway <= span.grain && span.speed > 0)
         stop_body(w, number); // Rounding any move could carry it across.
 }
@@ -224,8 +237,7 @@ void shift_body(world *w, uint32_t number, vec move)
             surroundings seen = restore_gap(w, number, grain);
             if (seen.leeway <= grain)
                 return;
-            p = probe_of(w, number, seen.inset,
-                         sweep_radius(radius_of(w, b), grain, seen.nearest.distance));
+            p = fit_probe(w, number, grain, &seen);
             path.origin = l->origin;
             hit = first_gathered_hit(w, &p, &path, 1);
         }

@@ -20,10 +20,30 @@ enum { COLOURS = 32 };
 // weight. More makes it sluggish as it is squeezed out.
 static const float borrowed_inertia = 0.5f;
 
+// A weight is traced through this many more light bodies, which bear it at second hand.
+enum { BURDEN_PASSES = 2 };
+
+static void pass_on_burdens(contact_workspace *c)
+{
+    member *members = c->members.items;
+    bool spread = true;
+    for (int pass = 0; pass < BURDEN_PASSES && spread; pass++) {
+        spread = false;
+        for (const contact *k = c->list.items; k < c->list.items + c->list.count; k++) {
+            float *a = &members[k->a].heaviest_burden, *b = &members[k->b].heaviest_burden;
+            if (k->b != 0 && k->impulse > 0 && *a != *b) {
+                *a = *b = max_float(*a, *b);
+                spread = true;
+            }
+        }
+    }
+}
+
 void weigh_contacts(contact_workspace *c, vec gravity)
 {
     member *members = c->members.items;
     float pull = vec_length(gravity);
+    pass_on_burdens(c);
     for (member *m = members + 1; m < members + c->members.count; m++) {
         float borne = pull > 0 ? min_float(m->heaviest_burden, m->load / pull) : 0;
         m->gravity_share = 1 / max_float(borrowed_inertia * borne * m->inverse_mass, 1);
