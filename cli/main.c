@@ -13,6 +13,7 @@ static const struct {
     {"run", command_run, "simulate a crowd of bodies in a level"},
     {"cast", command_cast, "find where rays and shapes first touch a level"},
     {"pairs", command_pairs, "list the boxes that overlap"},
+    {"decal", command_decal, "lay a decal on a mesh, and write its triangles"},
     {"info", command_info, "describe or draw a level and its tree"},
     {"convert", command_convert, "write a level as CSV, OBJ or a C header"},
 };

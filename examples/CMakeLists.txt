@@ -17,3 +17,10 @@ target_link_libraries(shooter PRIVATE carom::carom)
 add_test(NAME example_shooter COMMAND shooter)
 set_tests_properties(example_shooter PROPERTIES
     PASS_REGULAR_EXPRESSION "^18 shots, 6 kills, [0-9]+ bites; escaped\n$")
+
+# The mark reaches 1 past its centre, which is 0.25 from the wall.
+add_executable(decal decal.c)
+carom_apply_settings(decal)
+target_link_libraries(decal PRIVATE carom::carom)
+add_test(NAME example_decal COMMAND decal)
+set_tests_properties(example_decal PROPERTIES PASS_REGULAR_EXPRESSION "climbs to 0\\.75\n$")

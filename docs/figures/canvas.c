@@ -156,3 +156,15 @@ void draw_badge(canvas *c, carom2_vec centre, size_t number, colour fill)
     draw_circle(c, centre, 10 / c->scale, fill, paper);
     draw_text(c, centre, paper, text);
 }
+
+void draw_image(canvas *c, cairo_surface_t *image)
+{
+    cairo_save(c->cairo);
+    cairo_translate(c->cairo, c->left, heading_height);
+    cairo_scale(c->cairo, c->panel_width / cairo_image_surface_get_width(image),
+                c->panel_height / cairo_image_surface_get_height(image));
+    cairo_set_source_surface(c->cairo, image, 0, 0);
+    cairo_pattern_set_extend(cairo_get_source(c->cairo), CAIRO_EXTEND_PAD);
+    cairo_paint(c->cairo);
+    cairo_restore(c->cairo);
+}

@@ -51,3 +51,6 @@ void draw_text(canvas *c, carom2_vec centre, colour with, const char *text);
 
 /// A number in a disc.
 void draw_badge(canvas *c, carom2_vec centre, size_t number, colour fill);
+
+/// Stretches an image over the whole panel.
+void draw_image(canvas *c, cairo_surface_t *image);

@@ -5,6 +5,7 @@
 #include "3d/body.h"
 #include "3d/box_set.h"
 #include "3d/broad.h"
+#include "3d/decal.h"
 #include "3d/geometry.h"
 #include "3d/level.h"
 #include "3d/level_shapes.h"
