@@ -1,5 +1,6 @@
 // The planes of boxes, polygons and cameras.
 #include "region/planes.h"
+#include "shape/convex.h"
 
 static dvec along_axis(int axis, double length)
 {
@@ -15,6 +16,23 @@ carom_status NAME(region_create_box)(const carom_region_def *def, bounds box, re
     FOR_EACH_AXIS (k) {
         TRY(add_plane(&list, along_axis(k, -1), -AXES(box.min)[k]));
         TRY(add_plane(&list, along_axis(k, 1), AXES(box.max)[k]));
+    }
+    return region_from_planes(def, &list, out);
+}
+
+carom_status NAME(region_create_turned_box)(const carom_region_def *def, vec half, NAME(pose) pose,
+                                            region **out)
+{
+    TRY(check_vec(half));
+    TRY(check_bounds((bounds){vec_splat(0), half}));
+    TRY(check_vec(pose.position));
+    TRY(check_rotation(pose.rotation));
+    turn t = turn_of(pose.rotation);
+    plane_list list = {0};
+    for (int k = 0; k < 2 * DIM; k++) {
+        dvec normal = turn_apply(&t, along_axis(k / 2, k % 2 == 0 ? -1 : 1));
+        add_plane_through(&list, normal,
+                          dvec_add_scaled(widen(pose.position), normal, AXES(half)[k / 2]));
     }
     return region_from_planes(def, &list, out);
 }

@@ -48,12 +48,30 @@ TEST(a_view_cone_holds_what_lies_ahead)
     carom2_region_destroy(g);
 }
 
+TEST(a_turned_box_and_a_camera_that_sees_it_agree)
+{
+    // The box is 4 by 2, lies along (0.6, 0.8) and has its centre at (5, 0).
+    float matrix[] = {0.3f, -0.8f, 0, 0.4f, 0.6f, 0, -1.5f, 4, 1};
+    region *regions[2];
+    assert_ok(carom2_region_create_frustum(NULL, matrix, &regions[0]));
+    assert_ok(carom2_region_create_turned_box(NULL, (vec){2, 1}, (carom2_pose){{5, 0}, {3, 4}},
+                                              &regions[1]));
+    for (int k = 0; k < 2; k++) {
+        assert_near(region_bounds(regions[k]).max.x, 7, 1e-5);
+        assert_near(region_bounds(regions[k]).min.y, -2.2, 1e-5);
+        assert_int_equal(place_point(regions[k], (vec){6.1f, 1.5f}), CAROM_INSIDE);
+        assert_int_equal(place_point(regions[k], (vec){6.1f, -1.5f}), CAROM_OUTSIDE);
+        carom2_region_destroy(regions[k]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_polygon_may_wind_either_way_and_have_idle_corners),
         cmocka_unit_test(a_polygon_that_is_not_convex_is_refused_by_name),
         cmocka_unit_test(a_view_cone_holds_what_lies_ahead),
+        cmocka_unit_test(a_turned_box_and_a_camera_that_sees_it_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

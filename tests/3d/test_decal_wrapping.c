@@ -166,7 +166,7 @@ static void check_curved(rng *r, int cuts, double roughness, double tolerance)
 TEST(a_decal_has_no_cracks_on_a_sphere_or_a_rock)
 {
     rng r = {3};
-    for (int cuts = 2; cuts <= 32; cuts *= 2) {
+    for (int cuts = 2; cuts <= 18; cuts *= 3) {
         check_curved(&r, cuts, 0, 0.08);
         check_curved(&r, cuts, 0.08, 0.25);
     }

@@ -79,6 +79,18 @@ TEST(a_polygon_sweeps_a_slanted_prism)
                      CAROM_ERROR_DEGENERATE);
 }
 
+TEST(a_box_turns_about_its_centre)
+{
+    // A third of a turn about the diagonal takes x to y, y to z and z to x.
+    region *g;
+    carom3_pose pose = {{10, 20, 30}, {1, 1, 1, 1}};
+    assert_ok(carom3_region_create_turned_box(NULL, (vec){1, 2, 3}, pose, &g));
+    bounds box = region_bounds(g);
+    assert_near(vec_length(vec_subtract(box.min, (vec){7, 19, 28})), 0, 1e-5);
+    assert_near(vec_length(vec_subtract(box.max, (vec){13, 21, 32})), 0, 1e-5);
+    carom3_region_destroy(g);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +98,7 @@ int main(void)
         cmocka_unit_test(a_view_gives_the_same_frustum),
         cmocka_unit_test(a_bad_camera_is_refused_by_name),
         cmocka_unit_test(a_polygon_sweeps_a_slanted_prism),
+        cmocka_unit_test(a_box_turns_about_its_centre),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,7 +57,7 @@ TEST(what_cannot_take_a_decal_is_named_and_leaves_no_file)
     expect_failure(2, "carom decal corner.obj --at 0,0,0 --size 1,1 --up 0,0,0", "a direction");
     expect_failure(1, "carom decal room.csv --at 0,0,0 --size 1,1 --out none.obj",
                    "room.csv: a decal needs a mesh");
-    expect_failure(1, ON_THE_FLOOR " --max-triangles 2 --out none.obj", "--max-triangles");
+    expect_failure(1, ON_THE_FLOOR " --max-triangles 1 --out none.obj", "--max-triangles");
     assert_int_not_equal(access("none.obj", F_OK), 0);
 }
 

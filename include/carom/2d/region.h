@@ -28,6 +28,10 @@ CAROM_API carom_status carom2_region_create(const carom_region_def *def, const c
 CAROM_API carom_status carom2_region_create_box(const carom_region_def *def, carom2_bounds box,
                                                 carom2_region **out);
 
+/// A box of these half extents, turned about its centre, which is at the pose's position.
+CAROM_API carom_status carom2_region_create_turned_box(const carom_region_def *def, carom2_vec half,
+                                                       carom2_pose pose, carom2_region **out);
+
 /// Does nothing with null.
 CAROM_API void carom2_region_destroy(carom2_region *region);
 

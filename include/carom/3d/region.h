@@ -29,6 +29,10 @@ CAROM_API carom_status carom3_region_create(const carom_region_def *def, const c
 CAROM_API carom_status carom3_region_create_box(const carom_region_def *def, carom3_bounds box,
                                                 carom3_region **out);
 
+/// A box of these half extents, turned about its centre, which is at the pose's position.
+CAROM_API carom_status carom3_region_create_turned_box(const carom_region_def *def, carom3_vec half,
+                                                       carom3_pose pose, carom3_region **out);
+
 /// Does nothing with null.
 CAROM_API void carom3_region_destroy(carom3_region *region);
 
