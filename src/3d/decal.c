@@ -114,7 +114,7 @@ static bool lay_decal(decal_job *job, anchor start, vec up, carom3_decal *decal)
         return false;
 
     uint32_t first = nearest_facet(job, &job->sources.items[place], start.point);
-    facet *f = &job->facets.items[first];
+    decal_facet *f = &job->facets.items[first];
     f->side = start.side;
     dvec normal = facet_normal(job, f);
     dvec right = rightwards_on(normal, up), top = dvec_cross(normal, right);

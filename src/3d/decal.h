@@ -29,7 +29,7 @@ typedef struct {
     dvec welded[3];        ///< The same, once they agree with its neighbours'.
     uint32_t face;
     route route;
-} facet;
+} decal_facet;
 
 /// A triangle of the level that the decal has come near.
 typedef struct {
@@ -95,7 +95,7 @@ typedef struct {
     ARRAY(source) sources;
     index_map source_places;
     index_array touchers; ///< For each source, the triangles that may meet it along a line.
-    ARRAY(facet) facets;
+    ARRAY(decal_facet) facets;
     index_array placed;
     ARRAY(facet_link) links;
     ARRAY(flat_face) faces;
@@ -118,13 +118,13 @@ static inline dvec mix(dvec from, dvec to, double fraction)
 
 static inline dvec to_unit(dvec v) { return dvec_scale(v, 1 / dvec_length(v)); }
 
-static inline const source *source_of(const decal_job *job, const facet *f)
+static inline const source *source_of(const decal_job *job, const decal_facet *f)
 {
     return &job->sources.items[f->source];
 }
 
 /// On the decal's side.
-static inline dvec facet_normal(const decal_job *job, const facet *f)
+static inline dvec facet_normal(const decal_job *job, const decal_facet *f)
 {
     return dvec_scale(source_of(job, f)->front, f->side);
 }
@@ -135,7 +135,7 @@ static inline dvec edge_between(const dvec corners[3], int edge)
 }
 
 /// In the decal's plane, the way out of a facet over an edge that runs `along`.
-static inline dvec outwards_from(const facet *f, dvec along)
+static inline dvec outwards_from(const decal_facet *f, dvec along)
 {
     return (dvec){f->side * along.y, -f->side * along.x, 0};
 }

@@ -86,10 +86,10 @@ bool split_facet(decal_job *job, uint32_t index, double heights[3])
         int next = next_corner(k);
         if (heights[k] * heights[next] >= 0)
             continue;
-        facet *kept = &job->facets.items[index];
+        decal_facet *kept = &job->facets.items[index];
         kept->cuts++;
         kept->last_arrival = CAROM_NO_INDEX;
-        facet parted = *kept;
+        decal_facet parted = *kept;
         kept->next = (uint32_t)job->facets.count;
         bool keeps_next = heights[next] * heights[next_corner(next)] < 0;
         vec crossing = narrow(crossing_on(&kept->shape, heights, k));
@@ -204,10 +204,10 @@ bool decal_find_source(decal_job *job, uint32_t index, uint32_t *place)
     if (*place < job->sources.count)
         return true;
 
-    facet whole = {.shape = level_surface(job->level, index),
-                   .source = *place,
-                   .next = CAROM_NO_INDEX,
-                   .last_arrival = CAROM_NO_INDEX};
+    decal_facet whole = {.shape = level_surface(job->level, index),
+                         .source = *place,
+                         .next = CAROM_NO_INDEX,
+                         .last_arrival = CAROM_NO_INDEX};
     source s = {.index = index,
                 .front = surface_front(&whole.shape),
                 .tolerance = decal_tolerance(job, &whole.shape),

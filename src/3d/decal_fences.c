@@ -42,7 +42,7 @@ bool looks_built(const decal_job *job, const facet_link *link)
 
 route route_across(const decal_job *job, const facet_link *link)
 {
-    const facet *from = &job->facets.items[link->from.facet];
+    const decal_facet *from = &job->facets.items[link->from.facet];
     if (!is_crease(job, link))
         return from->route;
     dvec along = to_unit(edge_between(from->unfolded, link->from.edge));
@@ -53,7 +53,7 @@ route route_across(const decal_job *job, const facet_link *link)
 
 static bool add_fence(decal_job *job, const stretch *s)
 {
-    const facet *f = &job->facets.items[s->facet];
+    const decal_facet *f = &job->facets.items[s->facet];
     flat_face *face = &job->faces.items[f->face];
     dvec outwards = dvec_cross(surface_edge(&f->shape, s->edge), source_of(job, f)->front);
     fence added = {f->shape.corners[s->edge], to_unit(outwards), face->last_fence};
@@ -63,14 +63,14 @@ static bool add_fence(decal_job *job, const stretch *s)
 
 bool begin_face(decal_job *job, uint32_t index, const facet_link *entry)
 {
-    facet *f = &job->facets.items[index];
+    decal_facet *f = &job->facets.items[index];
     dvec normal = facet_normal(job, f);
     f->face = (uint32_t)job->faces.count;
     return array_push(job->heap, &job->faces, (flat_face){normal, CAROM_NO_INDEX}) &&
            (entry == NULL || !is_crease(job, entry) || add_fence(job, &entry->to));
 }
 
-static double stray_from(const decal_job *job, const facet *f)
+static double stray_from(const decal_job *job, const decal_facet *f)
 {
     return max_double(2 * source_of(job, f)->tolerance,
                       stray_in_decals * (job->half.x + job->half.y));
@@ -78,7 +78,7 @@ static double stray_from(const decal_job *job, const facet *f)
 
 static void find_heights(const decal_job *job, const fence *line, uint32_t index, double heights[3])
 {
-    const facet *f = &job->facets.items[index];
+    const decal_facet *f = &job->facets.items[index];
     meets_plane_in_line(&f->shape, line->point, line->outwards, stray_from(job, f), heights);
 }
 
@@ -86,7 +86,7 @@ static void find_heights(const decal_job *job, const fence *line, uint32_t index
 /// second fences curved ground, which has no straight line to be cut along, by whole facets.
 static bool doubles_back(const decal_job *job, const facet_link *link)
 {
-    const facet *f = &job->facets.items[link->from.facet];
+    const decal_facet *f = &job->facets.items[link->from.facet];
     route next = route_across(job, link);
     dvec middle = along_stretch(f->unfolded, &link->from, 0.5);
     double stray = stray_from(job, f);

@@ -17,7 +17,7 @@ typedef struct {
 
 static hinge hinge_at(const decal_job *job, uint32_t index, int edge)
 {
-    const facet *f = &job->facets.items[index];
+    const decal_facet *f = &job->facets.items[index];
     const source *s = source_of(job, f);
     hinge h = {.facet = index,
                .edge = edge,
@@ -70,7 +70,7 @@ static bool find_shared_stretch(const hinge *h, vec a, vec b, double tolerance, 
 /// be the back of a one-way surface.
 static bool measure_fold(const decal_job *job, const hinge *h, double tolerance, candidate *c)
 {
-    const facet *to = &job->facets.items[c->link.to.facet];
+    const decal_facet *to = &job->facets.items[c->link.to.facet];
     double direction = c->link.to.ends[1] > c->link.to.ends[0] ? 1 : -1;
     dvec inwards = dvec_scale(dvec_cross(source_of(job, to)->front, h->along), direction);
     double depth = dvec_dot(inwards, surface_edge(&to->shape, next_corner(c->link.to.edge)));

@@ -34,7 +34,7 @@ static void clip_piece(const piece *whole, int axis, double sign, double limit, 
 }
 
 /// The piece runs anticlockwise, seen from the decal's side.
-static void cut_piece(const decal_job *job, const facet *f, const dvec *lifts, piece *p)
+static void cut_piece(const decal_job *job, const decal_facet *f, const dvec *lifts, piece *p)
 {
     p->count = 3;
     FOR_EACH_CORNER (k) {
@@ -55,7 +55,8 @@ static float texture_coordinate(double place, double half)
     return to_float(min_double(max_double(0.5 + place / (2 * half), 0), 1));
 }
 
-static carom3_decal_vertex vertex_of(const decal_job *job, const facet *f, const piece_corner *c)
+static carom3_decal_vertex vertex_of(const decal_job *job, const decal_facet *f,
+                                     const piece_corner *c)
 {
     // Adding 0 turns -0 into 0, so that equal vertices have equal bits.
     return (carom3_decal_vertex){vec_add(narrow(c->position), vec_splat(0)),
@@ -83,7 +84,7 @@ static bool add_vertex(carom3_decal *d, index_map *known, const carom3_decal_ver
            array_push(&d->heap, &d->indices, index);
 }
 
-static bool add_piece(const decal_job *job, const facet *f, const piece *p, index_map *known,
+static bool add_piece(const decal_job *job, const decal_facet *f, const piece *p, index_map *known,
                       carom3_decal *d)
 {
     for (int k = 2; k < p->count; k++) {
@@ -112,7 +113,7 @@ bool decal_write_mesh(decal_job *job, carom3_decal *d)
     index_map known = {0};
     for (size_t k = 0; done && k < job->placed.count; k++) {
         size_t index = job->placed.items[k];
-        const facet *f = &job->facets.items[index];
+        const decal_facet *f = &job->facets.items[index];
         piece p;
         cut_piece(job, f, lifts != NULL ? lifts + 3 * index : NULL, &p);
         done = add_piece(job, f, &p, job->def.indexed ? &known : NULL, d);

@@ -89,7 +89,7 @@ static bool explore_edge(decal_job *job, uint32_t index, int edge)
 static bool spread_from(decal_job *job, uint32_t index)
 {
     FOR_EACH_CORNER (edge) {
-        const facet *f = &job->facets.items[index];
+        const decal_facet *f = &job->facets.items[index];
         if (!f->is_explored[edge] &&
             enters_rectangle(job, f->welded[edge], f->welded[next_corner(edge)]) &&
             !explore_edge(job, index, edge))
@@ -101,7 +101,7 @@ static bool spread_from(decal_job *job, uint32_t index)
 /// Where the facet that a link leads to would lie, hinged on the one that it leads from.
 static void unfold_across(const decal_job *job, const facet_link *link, dvec corners[3])
 {
-    const facet *from = &job->facets.items[link->from.facet];
+    const decal_facet *from = &job->facets.items[link->from.facet];
     const surface *to = &job->facets.items[link->to.facet].shape;
     dvec along = to_unit(edge_between(from->unfolded, link->from.edge));
     dvec outwards = outwards_from(from, along);
@@ -136,7 +136,7 @@ static bool can_weld(const decal_job *job, const facet_link *link, const dvec a[
 /// Adds to `sum` the unfoldings that every arrival at a facet proposes, if they agree with `first`.
 static int add_proposals(decal_job *job, const facet_link *entry, const dvec first[3], dvec sum[3])
 {
-    facet *f = &job->facets.items[entry->to.facet];
+    decal_facet *f = &job->facets.items[entry->to.facet];
     int count = 0;
     for (uint32_t k = f->last_arrival; k != CAROM_NO_INDEX;) {
         const facet_link *link = &job->links.items[k];
@@ -163,7 +163,7 @@ static void place_across(decal_job *job, const facet_link *entry)
     int count = add_proposals(job, entry, first, sum);
 
     // The mean of copies that are turned differently is smaller than they are.
-    facet *f = &job->facets.items[entry->to.facet];
+    decal_facet *f = &job->facets.items[entry->to.facet];
     int edge = entry->to.edge;
     double scale = dvec_length(edge_between(first, edge)) / dvec_length(edge_between(sum, edge));
     dvec pivot = along_stretch(sum, &entry->to, entry->nearest);

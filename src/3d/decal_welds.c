@@ -85,7 +85,7 @@ static void average_places(const decal_job *job, corner_groups *g, dvec *places)
 {
     memset(places, 0, 3 * job->facets.count * sizeof *places);
     for (size_t i = 0; i < job->placed.count; i++) {
-        const facet *f = &job->facets.items[job->placed.items[i]];
+        const decal_facet *f = &job->facets.items[job->placed.items[i]];
         double area = dvec_length(surface_normal(&f->shape));
         FOR_EACH_CORNER (k) {
             dvec *sum = &places[group_of(g, 3 * job->placed.items[i] + (uint32_t)k)];
@@ -171,7 +171,7 @@ static dvec solve_lift(plane_sum planes)
 
 static void gather_normals(const decal_job *job, corner_groups *g, plane_sum *planes)
 {
-    const facet *facets = job->facets.items;
+    const decal_facet *facets = job->facets.items;
     memset(planes, 0, 3 * job->facets.count * sizeof *planes);
     for (size_t i = 0; i < job->placed.count; i++)
         FOR_EACH_CORNER (k)

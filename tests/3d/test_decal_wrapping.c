@@ -298,6 +298,34 @@ TEST(a_decal_crosses_t_junctions_that_rounding_has_opened_far_from_the_origin)
     }
 }
 
+TEST(on_a_heap_of_crossing_triangles_a_decal_stays_on_them_and_in_one_layer)
+{
+    rng r = {11};
+    for (int trial = 0; trial < 200; trial++) {
+        // On a coarse lattice, many of them are in line or share corners.
+        float grain = trial % 2 ? 2 : 1024;
+        scene.count = 4 + random_below(&r, 30);
+        for (size_t k = 0; k < 9 * scene.count; k++)
+            AXES(scene.corners[k / 9][k / 3 % 3])
+            [k % 3] = roundf(random_between(&r, -grain, grain)) / grain;
+        carom3_decal_def def = carom3_decal_def_default();
+        def.offset = trial % 4 < 2 ? 0 : 0.001f;
+        carom3_decal *decal = lay(&def, (vec){0.1f, 0.2f, 0.3f}, y_axis, 1.5f, 1);
+        const carom3_decal_mesh *mesh = carom3_decal_get_mesh(decal);
+        for (size_t t = 0; t < mesh->triangle_count; t++) {
+            surface beneath, own = triangle_of(mesh, t);
+            memcpy(beneath.corners, scene.corners[mesh->surfaces[t]], sizeof beneath.corners);
+            dvec middle = {0};
+            FOR_EACH_CORNER (k)
+                middle = dvec_add_scaled(middle, widen(own.corners[k]), 1.0 / 3);
+            assert_near(dvec_length(surface_offset(&beneath, middle)), 0, 8 * def.offset + 1e-6);
+            if (trial % 4 == 0 && dvec_length(surface_normal(&own)) > 1e-5)
+                assert_int_equal(count_layers(mesh, middle, 1e-9), 1);
+        }
+        assert_true(measure_and_destroy(decal, 1.5f, 1).area > 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -315,6 +343,7 @@ int main(void)
         cmocka_unit_test(a_decal_on_a_pillar_does_not_show_again_on_the_floor_behind_it),
         cmocka_unit_test(duplicate_and_flattened_triangles_change_nothing),
         cmocka_unit_test(a_decal_crosses_t_junctions_that_rounding_has_opened_far_from_the_origin),
+        cmocka_unit_test(on_a_heap_of_crossing_triangles_a_decal_stays_on_them_and_in_one_layer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
