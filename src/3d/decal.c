@@ -20,6 +20,7 @@ typedef struct {
 
 /// At an edge or a corner several are as near. Only the one that faces the point most squarely is
 /// sure to have it on the right side.
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a `surface_visitor`.
 static void try_anchor(void *context, uint32_t index, const surface *s, double *limit)
 {
     (void)limit;

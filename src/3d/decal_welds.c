@@ -6,6 +6,9 @@
 // A corner may hang on an edge whose own end hangs. More passes settle longer such chains.
 enum { HANGING_PASSES = 8 };
 
+// More passes turn more of the facets that welding has mirrored the right way up, and take longer.
+enum { EASING_PASSES = 24 };
+
 // A lift is at most this many times the offset. More keeps the offset at sharper edges, with longer
 // spikes.
 static const double longest_lift = 4;
@@ -89,7 +92,7 @@ static void average_places(const decal_job *job, corner_groups *g, dvec *places)
         double area = dvec_length(surface_normal(&f->shape));
         FOR_EACH_CORNER (k) {
             dvec *sum = &places[group_of(g, 3 * job->placed.items[i] + (uint32_t)k)];
-            *sum = dvec_add_scaled(*sum, (dvec){f->unfolded[k].x, f->unfolded[k].y, 1}, area);
+            *sum = dvec_add_scaled(*sum, (dvec){f->welded[k].x, f->welded[k].y, 1}, area);
         }
     }
     for (size_t k = 0; k < 3 * job->facets.count; k++)
@@ -99,6 +102,52 @@ static void average_places(const decal_job *job, corner_groups *g, dvec *places)
         for (size_t k = 0; k < g->hanging.count; k++)
             places[group_of(g, g->hanging.items[k].corner)] =
                 value_on_edge(g, &g->hanging.items[k], places);
+}
+
+/// Moves a facet rigidly to lie as near as it can to the places of its corners, as in Liu and
+/// others, "A Local/Global Approach to Mesh Parameterization" (2008).
+static void fit_rigidly(decal_facet *f, const dvec corners[3])
+{
+    const dvec *own = f->unfolded;
+    dvec from = mix(mix(own[0], own[1], 0.5), own[2], 1.0 / 3);
+    dvec to = mix(mix(corners[0], corners[1], 0.5), corners[2], 1.0 / 3), spin = {0};
+    FOR_EACH_CORNER (k) {
+        dvec a = dvec_subtract(own[k], from), b = dvec_subtract(corners[k], to);
+        spin = dvec_add(spin, (dvec){dvec_dot(a, b), dvec_cross(a, b).z, 0});
+    }
+    spin = dvec_length(spin) > 0 ? to_unit(spin) : (dvec){1, 0, 0};
+    FOR_EACH_CORNER (k) {
+        dvec a = dvec_subtract(own[k], from);
+        f->welded[k] =
+            (dvec){to.x + spin.x * a.x - spin.y * a.y, to.y + spin.y * a.x + spin.x * a.y, 0};
+    }
+}
+
+/// Refits every facet to its corners' places, and says whether those mirror any.
+static bool refit_facets(decal_job *job, corner_groups *g, const dvec *places)
+{
+    bool any_mirrored = false;
+    for (size_t i = 0; i < job->placed.count; i++) {
+        decal_facet *f = &job->facets.items[job->placed.items[i]];
+        dvec corners[3];
+        FOR_EACH_CORNER (k)
+            corners[k] = places[group_of(g, 3 * job->placed.items[i] + (uint32_t)k)];
+        any_mirrored |=
+            f->side * dvec_cross(edge_between(corners, 0), edge_between(corners, 1)).z < 0;
+        fit_rigidly(f, corners);
+    }
+    return any_mirrored;
+}
+
+static void settle_places(decal_job *job, corner_groups *g, dvec *places)
+{
+    for (size_t i = 0; i < job->placed.count; i++) {
+        decal_facet *f = &job->facets.items[job->placed.items[i]];
+        memcpy(f->welded, f->unfolded, sizeof f->welded);
+    }
+    average_places(job, g, places);
+    for (int pass = 0; pass < EASING_PASSES && refit_facets(job, g, places); pass++)
+        average_places(job, g, places);
 }
 
 /// Where welding has taken the point that should be the decal's centre.
@@ -122,7 +171,7 @@ bool decal_weld(decal_job *job)
     dvec *places = heap_allocate(job->heap, 3 * job->facets.count, sizeof *places);
     bool done = places != NULL && group_corners(job, is_welded, &g);
     if (done) {
-        average_places(job, &g, places);
+        settle_places(job, &g, places);
         dvec drift = drift_of_centre(job, &g, places);
         for (size_t i = 0; i < job->placed.count; i++)
             FOR_EACH_CORNER (k)

@@ -10,7 +10,8 @@ typedef struct {
 } plane_list;
 
 #define region_from_planes NAME(region_from_planes)
-carom_status region_from_planes(const carom_region_def *def, const plane_list *list, region **out);
+carom_status region_from_planes(const carom_region_def *given, const plane_list *list,
+                                region **out);
 
 #define add_plane NAME(add_plane)
 /// Keeps in the points whose dot product with `normal` is at most `offset`. Adds nothing if that is
@@ -23,7 +24,7 @@ void add_plane_through(plane_list *list, dvec normal, dvec point);
 
 #define add_polygon_sides NAME(add_polygon_sides)
 /// Adds a plane along each side of a convex polygon. In 3D they lie along `extrusion`.
-carom_status add_polygon_sides(plane_list *list, const vec *corners, size_t count, dvec extrusion);
+carom_status add_polygon_sides(plane_list *list, const vec *given, size_t count, dvec extrusion);
 
 #define check_corners NAME(check_corners)
 carom_status check_corners(const vec *corners, size_t count, size_t limit);

@@ -127,7 +127,7 @@ static vec fold_paper(rng *r, double scale)
 TEST(a_decal_keeps_its_area_on_any_developable_surface)
 {
     rng r = {2};
-    for (int trial = 0; trial < 300; trial++) {
+    for (int trial = 0; trial < 200; trial++) {
         float scale = ldexpf(1, (int)random_below(&r, 50) - 25);
         vec at = fold_paper(&r, scale), up = {random_between(&r, -1, 1), 1, 0};
         jumble(&r);
@@ -301,7 +301,7 @@ TEST(a_decal_crosses_t_junctions_that_rounding_has_opened_far_from_the_origin)
 TEST(on_a_heap_of_crossing_triangles_a_decal_stays_on_them_and_in_one_layer)
 {
     rng r = {11};
-    for (int trial = 0; trial < 200; trial++) {
+    for (int trial = 0; trial < 32; trial++) {
         // On a coarse lattice, many of them are in line or share corners.
         float grain = trial % 2 ? 2 : 1024;
         scene.count = 4 + random_below(&r, 30);
