@@ -2,7 +2,7 @@
 # compiled once for each dimension, along with that dimension's own folder.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
+pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo fontconfig)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 
 function(carom_compile_as_command target)

@@ -4,6 +4,7 @@
 #include "flaws.h"
 #include "text.h"
 
+#include <fontconfig/fontconfig.h>
 #include <stdlib.h>
 
 enum {
@@ -223,4 +224,7 @@ void draw_picture(const picture_file *picture, const open_space *space, const bo
         draw_spawns(&page, place->file);
     }
     finish_page(picture, page.cairo);
+    // The labels' fonts stay cached, in a form that a leak checker takes for lost.
+    cairo_debug_reset_static_data();
+    FcFini();
 }
