@@ -11,6 +11,8 @@ foreach(source IN LISTS sources)
     endif()
 endforeach()
 
+target_include_directories(test_mixed_crowd PRIVATE ${PROJECT_SOURCE_DIR}/src/2d)
+
 # What the command writes is read back: JSON, pictures, and C headers, which are compiled.
 pkg_check_modules(readers REQUIRED IMPORTED_TARGET cairo jansson)
 target_link_libraries(test_command_info PRIVATE PkgConfig::readers)
