@@ -89,15 +89,12 @@ bool separate_directly(const core *a, const core *b, dvec offset, separation *s)
     shares[side] = clamp_within(foot, o.halves[side]);
     if (shares[side] != foot) {
         rest = dvec_add_scaled(rest, o.axes[side], -shares[side]);
-        foot = dvec_dot(rest, o.axes[twin]);
-        shares[twin] = clamp_within(foot, o.halves[twin]);
+        shares[twin] = clamp_within(dvec_dot(rest, o.axes[twin]), o.halves[twin]);
         rest = dvec_add_scaled(rest, o.axes[twin], -shares[twin]);
         double distance = dvec_length(rest);
-        if (gap >= 0 && shares[twin] != foot && distance > core_tolerance(a, b, offset, 0)) {
+        if (gap >= 0 && distance > gap + core_tolerance(a, b, offset, 0) / 4) {
             gap = distance;
             normal = dvec_unit(rest);
-        } else if (gap > 0 && shares[twin] == foot) {
-            normal = dvec_scale(o.axes[twin ^ 1], copysign(1, shares[twin ^ 1]));
         }
     }
     *s = (separation){gap, normal, b->centre};

@@ -2,7 +2,7 @@
 #include "directions.h"
 #include "shape/passage.h"
 
-/// Either may be a point. False if they touch, when the normal takes more care.
+/// Either may be a point. False if they touch, or are so near that rounding spoils the normal.
 static bool separate_segments(const core *a, const core *b, dvec offset, separation *s)
 {
     dvec u = a->turn.axes[0], v = b->turn.axes[0], across = steady_cross(u, v);
@@ -21,11 +21,14 @@ static bool separate_segments(const core *a, const core *b, dvec offset, separat
         way = dvec_scale(across, dvec_dot(way, across) / sine_squared);
     else if (within_a || within_b)
         way = dvec_reject(way, within_b ? v : u);
-    double distance = dvec_length(way);
-    if (distance <= core_tolerance(a, b, offset, 0))
+    double distance = dvec_length(way), tolerance = core_tolerance(a, b, offset, 0);
+    if (distance <= tolerance)
         return false;
-    *s = (separation){distance, dvec_unit(way), dvec_add_scaled(b->centre, v, along_b)};
-    return true;
+    dvec normal = dvec_unit(way);
+    *s = (separation){distance, normal, dvec_add_scaled(b->centre, v, along_b)};
+    double gap = dvec_dot(between, normal) - a->half.x * fabs(dvec_dot(u, normal)) -
+                 b->half.x * fabs(dvec_dot(v, normal));
+    return gap >= distance - tolerance / 4;
 }
 
 bool separate_directly(const core *a, const core *b, dvec offset, separation *s)

@@ -7,7 +7,7 @@
 static const double nudge_in_grains = 2, margin_in_grains = 16;
 
 // A shape thinner than this many tolerances could graze two surfaces and pass between them, so it
-// is given that much radius against any whose plane it is closing on.
+// is given that much radius against any that its centre heads for.
 static const double least_thickness = 128;
 
 // Hits are tied if rounding could put them in either order, but never beyond this part of the move.
@@ -59,11 +59,12 @@ static bool is_thin(const shape_cast *c, double tolerance)
     return c->thickness < least_thickness * tolerance;
 }
 
-static bool closes_on_plane(const shape_cast *c, const surface *f)
+/// Whether the line of the shape's centre passes through a surface, or within `radius` of its rim.
+static bool heads_through(const shape_cast *c, const core *obstacle, double radius)
 {
-    dvec front = surface_front(f), move = widen(c->move);
-    double climb = dvec_dot(face_towards(front, surface_side(f, c->probe.centre)), move);
-    return climb < -0x1p-44 * dvec_taxicab(move);
+    core centre = core_of_point(core_inner_point(&c->probe.core));
+    return core_sweep(&centre, obstacle, widen(c->probe.position), widen(c->move), radius,
+                      INFINITY) < INFINITY;
 }
 
 /// False if the surface stays well clear of the shape, up to the time found so far.
@@ -83,7 +84,7 @@ static bool approach(const shape_cast *c, const surface *f, core *obstacle, near
     if (c->depth > 0 || !surface_blocks(f, p->mask, p->centre, c->move))
         return true;
     double tolerance = core_tolerance(&p->core, obstacle, start, p->radius), radius = p->radius;
-    if (UNLIKELY(is_thin(c, tolerance)) && closes_on_plane(c, f))
+    if (UNLIKELY(is_thin(c, tolerance)) && heads_through(c, obstacle, least_thickness * tolerance))
         radius += least_thickness * tolerance;
     // A hit that rounding puts just past the end of the move is one at its end.
     n->arrival = core_arrival(&p->core, obstacle, start, move, radius, limit + widest_tie);

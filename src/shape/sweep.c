@@ -55,13 +55,15 @@ static arrival cross_all_slabs(passage *p)
     return dvec_dot(way_out, p->velocity) < -p->sliding_speed ? (arrival){0, way_out} : never;
 }
 
-static arrival arrive_at_ball(dvec offset, dvec velocity, double radius, double limit)
+static arrival arrive_at_ball(const passage *p)
 {
-    double time = time_to_enter_ball(offset, velocity, radius);
-    if (time > limit || time == INFINITY)
+    dvec offset = dvec_subtract(dvec_add(p->offset, p->a->centre), p->b->centre);
+    double time = time_to_enter_ball(offset, p->velocity, p->radius);
+    double inner = p->radius - p->tolerance;
+    if (time > p->limit || time == INFINITY ||
+        dvec_area_squared(offset, p->velocity) >= inner * inner * dvec_dot(p->velocity, p->velocity))
         return never;
-    dvec way = dvec_add_scaled(offset, velocity, time);
-    return (arrival){time, dvec_unit(dvec_taxicab(way) > 0 ? way : offset)};
+    return (arrival){time, dvec_unit(dvec_add_scaled(offset, p->velocity, time))};
 }
 
 arrival core_arrival(const core *a, const core *b, dvec offset, dvec velocity, double radius,
@@ -69,10 +71,8 @@ arrival core_arrival(const core *a, const core *b, dvec offset, dvec velocity, d
 {
     passage p = passage_of(a, b, offset, velocity, radius, limit);
     bool rounded = radius > least_rounding * p.tolerance;
-    if (rounded && a->kind == CORE_POINT && b->kind == CORE_POINT) {
-        dvec between = dvec_subtract(dvec_add(offset, a->centre), b->centre);
-        return arrive_at_ball(between, velocity, radius, limit);
-    }
+    if (rounded && a->kind == CORE_POINT && b->kind == CORE_POINT)
+        return arrive_at_ball(&p);
     if (p.sliding_speed == 0 || !pass_quickly(&p))
         return never;
     return rounded ? advance_to_radius(&p) : cross_all_slabs(&p);
