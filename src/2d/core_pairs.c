@@ -89,10 +89,11 @@ bool separate_directly(const core *a, const core *b, dvec offset, separation *s)
     shares[side] = clamp_within(foot, o.halves[side]);
     if (shares[side] != foot) {
         rest = dvec_add_scaled(rest, o.axes[side], -shares[side]);
-        shares[twin] = clamp_within(dvec_dot(rest, o.axes[twin]), o.halves[twin]);
+        foot = dvec_dot(rest, o.axes[twin]);
+        shares[twin] = clamp_within(foot, o.halves[twin]);
         rest = dvec_add_scaled(rest, o.axes[twin], -shares[twin]);
         double distance = dvec_length(rest);
-        if (gap >= 0 && distance > gap + core_tolerance(a, b, offset, 0) / 4) {
+        if (gap >= 0 && shares[twin] != foot && distance > core_tolerance(a, b, offset, 0)) {
             gap = distance;
             normal = dvec_unit(rest);
         }

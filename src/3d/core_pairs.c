@@ -31,9 +31,57 @@ static bool separate_segments(const core *a, const core *b, dvec offset, separat
     return gap >= distance - tolerance / 4;
 }
 
+/// The usual case: the segment is to one side, with its nearer end over the face.
+static bool separate_from_face(const core *a, const core *triangle, dvec offset, separation *s)
+{
+    dvec normal = dvec_unit(triangle->front), middle = dvec_add(offset, a->centre);
+    double side = dvec_dot(dvec_subtract(middle, triangle->corners[0]), normal);
+    normal = dvec_scale(normal, copysign(1, side));
+    double lean = dvec_dot(a->turn.axes[0], normal), distance = fabs(side) - a->half.x * fabs(lean);
+    dvec end = dvec_add_scaled(middle, a->turn.axes[0], -copysign(a->half.x, lean));
+    bool over = distance > 0;
+    FOR_EACH_AXIS (k) {
+        dvec from = triangle->corners[k],
+             edge = dvec_subtract(triangle->corners[(k + 1) % 3], from);
+        over &= dvec_dot(dvec_cross(edge, dvec_subtract(end, from)), triangle->front) > 0;
+    }
+    *s = (separation){distance, normal, dvec_add_scaled(end, normal, -distance)};
+    return over;
+}
+
 bool separate_directly(const core *a, const core *b, dvec offset, separation *s)
 {
-    return a->kind <= CORE_SEGMENT && b->kind <= CORE_SEGMENT && separate_segments(a, b, offset, s);
+    if (a->kind > CORE_SEGMENT)
+        return false;
+    if (b->kind == CORE_TRIANGLE)
+        return separate_from_face(a, b, offset, s);
+    return b->kind <= CORE_SEGMENT && separate_segments(a, b, offset, s);
+}
+
+/// Whether the whole path stays to one side of the difference, along an axis of any length.
+ALWAYS_INLINE bool stays_clear(const passage *p, dvec axis)
+{
+    interval shadow = pair_shadow(p->a, p->b, p->offset, axis);
+    double travel = dvec_dot(p->velocity, axis) * p->limit, reach = p->radius + 2 * p->tolerance;
+    double gap =
+        max_double(shadow.low - max_double(travel, 0), min_double(travel, 0) - shadow.high);
+    return gap > 0 && gap * gap > reach * reach * dvec_dot(axis, axis) + DBL_MIN;
+}
+
+/// Most paths that come near a triangle's plane pass outside one of its edges.
+static bool passes_rim(const passage *p)
+{
+    const dvec *corners = p->b->corners;
+    const dvec ways[] = {p->b->front, p->velocity, p->a->turn.axes[0]};
+    for (int way = 0; way < (p->a->kind == CORE_SEGMENT ? 3 : 2); way++) {
+        bool clear = false;
+        FOR_EACH_AXIS (k)
+            clear |= stays_clear(
+                p, dvec_cross(dvec_subtract(corners[(k + 1) % 3], corners[k]), ways[way]));
+        if (clear)
+            return false;
+    }
+    return true;
 }
 
 static bool pass_faces(passage *p, const core *c)
@@ -54,5 +102,6 @@ static bool passes_near(const passage *p)
 
 bool pass_quickly(passage *p)
 {
-    return pass_faces(p, p->b) && pass_faces(p, p->a) && passes_near(p);
+    return pass_faces(p, p->b) && pass_faces(p, p->a) &&
+           (p->b->kind == CORE_TRIANGLE ? passes_rim(p) : passes_near(p));
 }

@@ -7,7 +7,7 @@
 static const double nudge_in_grains = 2, margin_in_grains = 16;
 
 // A shape thinner than this many tolerances could graze two surfaces and pass between them, so it
-// is given that much radius against any that its centre heads for.
+// is given that much radius.
 static const double least_thickness = 128;
 
 // Hits are tied if rounding could put them in either order, but never beyond this part of the move.
@@ -59,12 +59,18 @@ static bool is_thin(const shape_cast *c, double tolerance)
     return c->thickness < least_thickness * tolerance;
 }
 
-/// Whether the line of the shape's centre passes through a surface, or within `radius` of its rim.
-static bool heads_through(const shape_cast *c, const core *obstacle, double radius)
+/// The very rim of a thin shape may graze a surface, so that its tip can slide. The rest may not.
+NEVER_INLINE static arrival arrive_thinly(const shape_cast *c, const core *obstacle, double radius,
+                                          arrival pressing)
 {
-    core centre = core_of_point(core_inner_point(&c->probe.core));
-    return core_sweep(&centre, obstacle, widen(c->probe.position), widen(c->move), radius,
-                      INFINITY) < INFINITY;
+    core inner = core_shrunk(&c->probe.core, 1 - 0x1p-20);
+    dvec start = widen(c->probe.position), move = widen(c->move);
+    arrival of_inner = core_arrival(&inner, obstacle, start, move, radius, INFINITY);
+    if (of_inner.time == INFINITY)
+        return pressing;
+    arrival of_whole = core_arrival(&c->probe.core, obstacle, start, move, radius, INFINITY);
+    arrival first = of_whole.time <= of_inner.time ? of_whole : of_inner;
+    return first.time <= pressing.time ? first : pressing;
 }
 
 /// False if the surface stays well clear of the shape, up to the time found so far.
@@ -83,11 +89,12 @@ static bool approach(const shape_cast *c, const surface *f, core *obstacle, near
     n->tie = 0;
     if (c->depth > 0 || !surface_blocks(f, p->mask, p->centre, c->move))
         return true;
-    double tolerance = core_tolerance(&p->core, obstacle, start, p->radius), radius = p->radius;
-    if (UNLIKELY(is_thin(c, tolerance)) && heads_through(c, obstacle, least_thickness * tolerance))
-        radius += least_thickness * tolerance;
+    double tolerance = core_tolerance(&p->core, obstacle, start, p->radius);
     // A hit that rounding puts just past the end of the move is one at its end.
-    n->arrival = core_arrival(&p->core, obstacle, start, move, radius, limit + widest_tie);
+    n->arrival = core_arrival(&p->core, obstacle, start, move, p->radius, limit + widest_tie);
+    if (UNLIKELY(is_thin(c, tolerance)))
+        n->arrival =
+            arrive_thinly(c, obstacle, p->radius + least_thickness * tolerance, n->arrival);
     if (n->arrival.time < INFINITY) {
         n->tie = min_double(4 * tolerance / fabs(dvec_dot(n->arrival.normal, move)), widest_tie);
         if (n->arrival.time > 1)

@@ -114,6 +114,10 @@ double core_reach(const core *c);
 /// The radius of the greatest ball about its inner point that it holds; 0 if it is flat.
 double core_thickness(const core *c);
 
+#define core_shrunk NAME(core_shrunk)
+/// A shape's core, scaled about its inner point by a factor between 0 and 1.
+core core_shrunk(const core *c, double kept);
+
 #define core_inset NAME(core_inset)
 /// The core shrunk about its inner point until it is at least `depth` inside, or else that point.
 core core_inset(const core *c, double depth);

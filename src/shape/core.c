@@ -161,22 +161,25 @@ double core_thickness(const core *c)
     return least;
 }
 
+core core_shrunk(const core *c, double kept)
+{
+    core shrunk = *c;
+    if (core_is_box(c)) {
+        shrunk.half = dvec_scale(c->half, kept);
+    } else {
+        shrunk.centre = place_hull_point(c, dvec_scale(c->hull->inner_point, 1 - kept));
+        shrunk.scale *= kept;
+    }
+    return shrunk;
+}
+
 core core_inset(const core *c, double depth)
 {
     double thickness = core_thickness(c);
     if (depth <= 0)
         return *c;
-    if (depth >= thickness)
-        return core_of_point(core_inner_point(c));
-    core inset = *c;
-    double kept = 1 - depth / thickness;
-    if (c->kind == CORE_BOX) {
-        inset.half = dvec_scale(c->half, kept);
-    } else {
-        inset.centre = place_hull_point(c, dvec_scale(c->hull->inner_point, 1 - kept));
-        inset.scale *= kept;
-    }
-    return inset;
+    return depth < thickness ? core_shrunk(c, 1 - depth / thickness)
+                             : core_of_point(core_inner_point(c));
 }
 
 double core_gap_along(const core *a, const core *b, dvec offset, dvec direction)

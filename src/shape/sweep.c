@@ -61,7 +61,8 @@ static arrival arrive_at_ball(const passage *p)
     double time = time_to_enter_ball(offset, p->velocity, p->radius);
     double inner = p->radius - p->tolerance;
     if (time > p->limit || time == INFINITY ||
-        dvec_area_squared(offset, p->velocity) >= inner * inner * dvec_dot(p->velocity, p->velocity))
+        dvec_area_squared(offset, p->velocity) >=
+            inner * inner * dvec_dot(p->velocity, p->velocity))
         return never;
     return (arrival){time, dvec_unit(dvec_add_scaled(offset, p->velocity, time))};
 }

@@ -255,7 +255,9 @@ static void check_hit(const drawing *d, const specimen *s, pose start, vec move,
         weighted = dvec_add_scaled(weighted, f.points[k], AXES(hit.weights)[k]);
     assert_vec_near(narrow(weighted), hit.point, 1e-5);
     assert_near(distance_from(&last, widen(hit.point)), radius, 1e-5);
-    assert_near(gap_along(&last, &f, widen(hit.normal)), radius, 1e-5);
+    bool is_ray = radius == 0 && core_of_shape(&s->shape, start.rotation).magnitude == 0;
+    if (!is_ray) // A ray in line with a surface has the reverse of its move as the normal.
+        assert_near(gap_along(&last, &f, widen(hit.normal)), radius, 1e-5);
 }
 
 TEST(casts_among_scattered_surfaces_match_the_reference_on_every_instruction_set)

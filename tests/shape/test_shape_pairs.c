@@ -182,6 +182,8 @@ static void check_sliding(trial *t)
     if (core_thickness(a) + core_thickness(b) + t->radius == 0)
         return;
     dvec touching = dvec_add_scaled(t->offset, s.normal, t->radius - s.distance);
+    touching =
+        dvec_add_scaled(touching, s.normal, t->radius - core_gap_along(a, b, touching, s.normal));
     dvec before = dvec_subtract(touching, move), inwards = dvec_scale(s.normal, -t->size);
     assert_true(core_sweep(a, b, before, move, t->radius, 2) == INFINITY);
     assert_true(core_sweep(a, b, touching, s.normal, t->radius, 2) == INFINITY);
