@@ -49,9 +49,9 @@ typedef enum {
     CAROM_ERROR_BAD_RESTITUTION,
     CAROM_ERROR_BAD_FRICTION, ///< A friction or a damping is negative.
     CAROM_ERROR_BAD_DURATION,
-    CAROM_ERROR_BAD_BOUNDS, ///< A box's minimum is above its maximum.
-    CAROM_ERROR_BAD_INDEX,  ///< An index is out of range.
-    CAROM_ERROR_STALE_ID,   ///< An id names nothing, or something since removed.
+    CAROM_ERROR_BAD_BOUNDS,  ///< A box's minimum is above its maximum.
+    CAROM_ERROR_BAD_INDEX,   ///< An index is out of range.
+    CAROM_ERROR_STALE_ID,    ///< An id names nothing, or something since removed.
     CAROM_ERROR_STATIC_BODY, ///< A static body was told to move.
     CAROM_ERROR_RIDING_BODY, ///< A rider was told to move by itself, or to carry another.
     CAROM_ERROR_BAD_KIND,    ///< A level or a region is dynamic, or a level is a sensor.

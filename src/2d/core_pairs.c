@@ -57,6 +57,14 @@ ALWAYS_INLINE octagon octagon_of(const core *a, const core *b, dvec offset)
                      dvec_subtract(dvec_add(offset, a->centre), b->centre)};
 }
 
+/// Whether the way from a corner is a true normal there. A short one may be mostly rounding.
+ALWAYS_INLINE bool leads_from_corner(const core *a, const core *b, dvec offset, dvec way)
+{
+    double length = dvec_length(way), tolerance = core_tolerance(a, b, offset, 0);
+    return length > tolerance &&
+           -pair_shadow(a, b, offset, way).high >= length * (length - tolerance / 2);
+}
+
 bool separate_directly(const core *a, const core *b, dvec offset, separation *s)
 {
     if (!core_is_box(a) || !core_is_box(b))
@@ -92,9 +100,8 @@ bool separate_directly(const core *a, const core *b, dvec offset, separation *s)
         foot = dvec_dot(rest, o.axes[twin]);
         shares[twin] = clamp_within(foot, o.halves[twin]);
         rest = dvec_add_scaled(rest, o.axes[twin], -shares[twin]);
-        double distance = dvec_length(rest);
-        if (gap >= 0 && shares[twin] != foot && distance > core_tolerance(a, b, offset, 0)) {
-            gap = distance;
+        if (gap >= 0 && shares[twin] != foot && leads_from_corner(a, b, offset, rest)) {
+            gap = dvec_length(rest);
             normal = dvec_unit(rest);
         }
     }

@@ -54,8 +54,8 @@ static bool lies_under(const manifold *m, const manifold *cover, double slack)
     return true;
 }
 
-/// Whether `cover` accounts for a contact. One that it hides only in part is turned the way in
-/// which it would still push once the shape is out of `cover`.
+/// Whether `cover` accounts for a contact. One that it hides in part, or is flush with, is turned
+/// the way in which it would still push once the shape is out of `cover`.
 static bool is_covered(const contact_list *list, obstacle_contact *c, const manifold *cover)
 {
     if (!lies_under(&c->manifold, cover, list->slack))
@@ -63,12 +63,13 @@ static bool is_covered(const contact_list *list, obstacle_contact *c, const mani
     dvec offset = dvec_subtract(list->position, c->origin);
     dvec lifted = dvec_add_scaled(offset, cover->normal, -cover->distance);
     separation s = core_separation(list->core, &c->core, lifted);
-    if (s.distance >= list->radius + c->radius - list->slack)
-        return true;
-    s.distance = core_gap_along(list->core, &c->core, offset, s.normal);
-    c->separation = s;
-    find_points(list, c);
-    return false;
+    bool cleared = s.distance >= list->radius + c->radius - list->slack;
+    if (!cleared || dvec_dot(s.normal, cover->normal) > same_normal) {
+        s.distance = core_gap_along(list->core, &c->core, offset, s.normal);
+        c->separation = s;
+        find_points(list, c);
+    }
+    return cleared;
 }
 
 static void judge(contact_list *list, obstacle_contact *c)

@@ -190,6 +190,19 @@ TEST(a_ball_over_two_tiles_has_one_contact)
     assert_vec_near(contacts[0].manifold.normal, xyz(0, 1, 0), 0);
 }
 
+TEST(a_sunken_boxs_contact_runs_on_over_a_seam)
+{
+    drawing d = {0};
+    draw_tile(&d, 0, 2);
+    draw_tile(&d, 2, 4);
+    NAME(level_contact) contacts[4];
+    assert_int_equal(collide(&d, NAME(box)(vec_splat(0.5f)), at(1.625, 0.25, 0), contacts), 1);
+    float rightmost = 0;
+    for (uint32_t k = 0; k < contacts[0].manifold.count; k++)
+        rightmost = max_float(rightmost, contacts[0].manifold.points[k].x);
+    assert_near(rightmost, 2.125, 1e-6);
+}
+
 TEST(a_shape_in_a_tiled_corner_feels_only_the_floor_and_the_wall)
 {
     rng r = {3};
@@ -396,6 +409,7 @@ int main(void)
         cmocka_unit_test(a_one_way_surface_stops_only_what_comes_against_its_front),
         cmocka_unit_test(a_needle_cannot_pass_between_two_walls),
         cmocka_unit_test(a_ball_over_two_tiles_has_one_contact),
+        cmocka_unit_test(a_sunken_boxs_contact_runs_on_over_a_seam),
         cmocka_unit_test(a_shape_in_a_tiled_corner_feels_only_the_floor_and_the_wall),
         cmocka_unit_test(
             casts_among_scattered_surfaces_match_the_reference_on_every_instruction_set),
