@@ -5,11 +5,18 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
 #include "base/scalar.h"
 #include "carom/base.h"
+
+/// CAROM_TESTS may hold a pattern with `*`. Only the tests whose names match it are then run.
+__attribute__((constructor)) static void choose_tests(void)
+{
+    cmocka_set_test_filter(getenv("CAROM_TESTS"));
+}
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
