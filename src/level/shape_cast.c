@@ -251,7 +251,8 @@ static bool find_place_near(shape_cast *c, double time, double grain)
 {
     c->trial.stop = position_at(c, time);
     dvec wanted = c->trial.stop;
-    c->trial.way_out = c->normal;
+    // Farther back, the path itself is the best guess: it may run down a slot that fits exactly.
+    c->trial.way_out = time == c->time ? c->normal : (dvec){0};
     for (int tries = 0; tries <= DIM + 1; tries++) {
         wanted = dvec_add_scaled(wanted, c->trial.way_out, nudge_in_grains * grain);
         c->trial.place = narrow(wanted);
