@@ -5,6 +5,9 @@
 /// - A null def means the defaults. Otherwise start from the def's `_default()` and change fields.
 /// - A function that takes a `const` object may run on many threads at once. Any other needs the
 ///   object to itself.
+/// - A pointer may be null only where that is said. What it points to is not kept after the call,
+///   unless that is said. An object from `_create` is the caller's, until its `_destroy`.
+/// - NaN is refused, and so is a number past `CAROM_MAX_MAGNITUDE` unless it is said to be allowed.
 /// - A function that fills a list takes its `capacity`, writes no more than that, and sets `*count`
 ///   to the whole list's length. The list may be null if the capacity is 0.
 #ifndef CAROM_BASE_H
