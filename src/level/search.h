@@ -40,8 +40,8 @@ typedef struct {
     double reach; ///< Surfaces this near to the path must be offered.
     uint32_t mask;
 
-    double time;          ///< Of the best hit so far, and at first the limit.
     uint32_t best;        ///< CAROM_NO_INDEX until there is one.
+    double time;          ///< Of the best hit so far, and at first the limit.
     const surface *met;   ///< That surface, or null.
     double depth_squared; ///< How far the deepest start inside falls short of the squared radius.
 
