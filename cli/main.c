@@ -12,6 +12,7 @@ static const struct {
 } subcommands[] = {
     {"run", command_run, "simulate a crowd of bodies in a level"},
     {"cast", command_cast, "find where rays and shapes first touch a level"},
+    {"move", command_move, "move shapes through a level, sliding along it"},
     {"pairs", command_pairs, "list the boxes that overlap"},
     {"decal", command_decal, "lay a decal on a mesh, and write its triangles"},
     {"info", command_info, "describe or draw a level and its tree"},

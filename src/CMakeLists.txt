@@ -2,8 +2,8 @@
 # more for each instruction set.
 find_package(Threads REQUIRED)
 
-set(folders_2d 2d level shape region broad world world/2d)
-set(folders_3d 3d level shape region broad world world/3d)
+set(folders_2d 2d level shape region broad mover world world/2d)
+set(folders_3d 3d level shape region broad mover world world/3d)
 
 function(carom_compile_as_core target)
     carom_apply_settings(${target})

@@ -8,6 +8,7 @@
 #include "2d/geometry.h"
 #include "2d/level.h"
 #include "2d/level_shapes.h"
+#include "2d/mover.h"
 #include "2d/region.h"
 #include "2d/region_shapes.h"
 #include "2d/sectors.h"

@@ -9,6 +9,7 @@
 #include "3d/geometry.h"
 #include "3d/level.h"
 #include "3d/level_shapes.h"
+#include "3d/mover.h"
 #include "3d/region.h"
 #include "3d/region_shapes.h"
 #include "3d/shape.h"

@@ -49,6 +49,8 @@ const char *carom_status_message(carom_status status)
         return "a polygon is concave or crosses itself";
     case CAROM_ERROR_BAD_SHAPE:
         return "a shape has an unknown kind or a negative extent, or a hull has no points";
+    case CAROM_ERROR_BAD_SETTING:
+        return "a setting is outside its range, or a mover is a hull";
     case CAROM_ERROR_EMPTY_REGION:
         return "no point lies behind all of a region's planes";
     case CAROM_ERROR_OUT_OF_MEMORY:

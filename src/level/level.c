@@ -39,6 +39,7 @@ static void copy_surfaces(level *l, surface *surfaces, const carom_level_def *de
         surface *s = &surfaces[i];
         s->flags = def->flags != NULL ? def->flags[i] : 0;
         s->category = def->categories != NULL ? def->categories[i] : 1;
+        l->categories |= s->category;
         s->tag = def->tags != NULL ? def->tags[i] : 0;
         for (size_t k = 0; k < DIM; k++) {
             s->corners[k] = vertices[indices[DIM * i + k]];

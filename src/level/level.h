@@ -11,6 +11,7 @@ struct NAME(level) {
     tree tree;
     carom_level_stats stats;
     uint64_t revision; ///< Rises with every edit, so that worlds know when to renew their caches.
+    uint32_t categories; ///< Every bit that any surface has.
 };
 
 typedef NAME(level) level;

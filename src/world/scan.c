@@ -18,11 +18,8 @@ typedef struct {
 
 static bool query_meets(const carom_query_def *query, const placed *p)
 {
-    const body_def *def = &p->detail->def;
-    bool is_solid = !def->is_sensor && def->response != CAROM_RESPONSE_PASS;
-    return filters_meet(query->filter, own_filter(p)) && (is_solid || query->sensors) &&
-           def->region == NULL && (query->group == 0 || query->group != def->group) &&
-           p->body->id != query->ignore && family_of(p) != query->ignore;
+    return query_admits(query, p) && (body_is_solid(p) || query->sensors) &&
+           p->detail->def.region == NULL;
 }
 
 static void scan_member(void *context, uint32_t number, double *limit)

@@ -17,6 +17,19 @@ typedef void part_visitor(void *context, const world_part *part, double *limit);
 #define read_query NAME(read_query)
 carom_status read_query(const world *w, const carom_query_def *given, carom_query_def *query);
 
+/// Whether a body passes a query's filter, group and exception.
+static inline bool query_admits(const carom_query_def *query, const placed *p)
+{
+    return filters_meet(query->filter, own_filter(p)) &&
+           (query->group == 0 || query->group != p->detail->def.group) &&
+           p->body->id != query->ignore && family_of(p) != query->ignore;
+}
+
+static inline bool body_is_solid(const placed *p)
+{
+    return !p->detail->def.is_sensor && p->detail->def.response != CAROM_RESPONSE_PASS;
+}
+
 #define scan_bodies NAME(scan_bodies)
 /// Offers each body that the query meets and that `box` may touch while it moves by up to `*limit`
 /// times `move`. A level comes whole, the world's own first. If the box does not move, none comes

@@ -1,0 +1,408 @@
+// Floors, slopes, stairs, one-way platforms, crouching and recovery, in a level.
+#include "yard.h"
+
+static void assert_faces(const yard *y, vec normal, double x, double up)
+{
+    dvec own = turn_undo(&y->turn, widen(normal));
+    assert_near(own.x, x, y->tolerance);
+    assert_near(own.y, up, y->tolerance);
+}
+
+TEST(floor_wall_and_ceiling_are_named_with_their_normals)
+{
+    FOR_EACH_YARD (4) {
+        add_tile(y, xy(-3, 0), xy(3, 4));
+        mover m = standing(y, kind, xy(0, 1));
+        go(y, &m, xy(0.5, 0));
+        assert_false(m.floor.found || m.wall.found || m.ceiling.found);
+        assert_int_equal(m.floor.surface, CAROM_NO_INDEX);
+
+        go(y, &m, xy(9, -9));
+        assert_feet(y, &m, kind, 2.6, 0);
+        assert_faces(y, m.floor.normal, 0, 1);
+        assert_faces(y, m.wall.normal, -1, 0);
+        assert_int_equal(m.floor.surface / (DIM - 1), 3);
+        assert_int_equal(m.wall.surface / (DIM - 1), 2);
+        assert_int_equal(m.wall.tag, m.wall.surface);
+        assert_false(m.ceiling.found);
+
+        go(y, &m, xy(-1, 9));
+        assert_faces(y, m.ceiling.normal, 0, -1);
+        assert_false(m.floor.found || m.wall.found);
+
+        y->def.up = vec_splat(0);
+        go(y, &m, xy(0, 0));
+        assert_true(m.wall.found && !m.ceiling.found);
+    }
+}
+
+TEST(a_walker_stands_still_on_a_slope_and_keeps_its_pace_up_it)
+{
+    FOR_EACH_YARD (10) {
+        double slope = random_between(&r, 0.05, 1);
+        add_wall(y, xy(-9, -9 * slope), xy(9, 9 * slope));
+        mover m = standing(y, kind, xy(0, 1));
+        go(y, &m, xy(0, -2));
+        vec rested = m.position;
+        go_often(y, &m, xy(0, -0.5), 5);
+        assert_memory_equal(&m.position, &rested, sizeof rested);
+
+        dvec from = feet_of(y, &m, kind);
+        go(y, &m, xy(2, -0.1));
+        assert_feet(y, &m, kind, from.x + 2, from.y + 2 * slope);
+
+        y->def.limit_slope = false;
+        from = feet_of(y, &m, kind);
+        go(y, &m, xy(0, -1));
+        double slip = slope / (1 + slope * slope);
+        assert_feet(y, &m, kind, from.x - slip, from.y - slip * slope);
+    }
+}
+
+TEST(a_steep_slope_is_not_climbed_by_walking_stepping_or_pushing_in_the_air)
+{
+    FOR_EACH_YARD (10) {
+        double slope = random_between(&r, 1.1, 4);
+        add_wall(y, xy(-9, 0), xy(0, 0));
+        for (int k = 0; k < 40; k++)
+            add_wall(y, xy(0.1 * k / slope, 0.1 * k), xy(0.1 * (k + 1) / slope, 0.1 * (k + 1)));
+        y->def.step_height = (float)(0.3 * y->scale);
+        mover m = standing(y, kind, xy(-2, 0));
+        go_often(y, &m, xy(0.21, -0.01), 30);
+        assert_near(feet_of(y, &m, kind).y, 0, y->tolerance);
+        assert_true(m.floor.found && m.wall.found);
+
+        go(y, &m, xy(0, 1));
+        for (double height = 1; !m.floor.found; height = feet_of(y, &m, kind).y) {
+            go(y, &m, xy(0.5, -0.05));
+            assert_true(feet_of(y, &m, kind).y < fmax(height - 0.02, y->tolerance));
+        }
+    }
+}
+
+TEST(two_steep_slopes_are_a_floor_between_them)
+{
+    FOR_EACH_YARD (4) {
+        ADD_CHAIN(y, xy(-2, 6), xy(0, 0), xy(2, 6));
+        mover m = standing(y, kind, xy(0.1, 4));
+        go(y, &m, xy(0, -9));
+        assert_true(m.floor.found);
+        assert_faces(y, m.floor.normal, 0, 1);
+    }
+}
+
+static void add_stairs(yard *y, double rise, double tread, int count)
+{
+    add_wall(y, xy(-9, 0), xy(0, 0));
+    for (int k = 0; k < count; k++)
+        ADD_CHAIN(y, xy(k * tread, k * rise), xy(k * tread, (k + 1) * rise),
+                  xy(k + 1 < count ? (k + 1) * tread : 30, (k + 1) * rise));
+}
+
+TEST(stairs_are_climbed_and_descended_at_any_pace_without_leaving_them)
+{
+    FOR_EACH_YARD (20) {
+        double rise = random_between(&r, 0.1, 0.6), tread = random_between(&r, fmax(rise, 0.25), 1);
+        add_stairs(y, rise, tread, 5);
+        y->def.step_height = (float)(rise * y->scale);
+        y->def.snap_distance = (float)(3 * rise * y->scale);
+        double stride = pow(10, random_between(&r, -1.5, 0.5));
+        mover m = standing(y, kind, xy(-1, 0));
+        for (int way = 1; way >= -1; way -= 2) {
+            for (double x = where(y, &m).x; way * (x - 2.5) < 3.5; x = where(y, &m).x) {
+                go(y, &m, xy(way * stride, -0.01));
+                assert_near(where(y, &m).x, x + way * stride, 4 * y->tolerance);
+                assert_true(m.floor.found);
+            }
+            assert_near(feet_of(y, &m, kind).y, way > 0 ? 5 * rise : 0, y->tolerance);
+        }
+    }
+}
+
+TEST(a_stair_is_a_wall_if_it_is_too_high_or_has_no_room_above)
+{
+    FOR_EACH_YARD (20) {
+        double rise = random_between(&r, 0.15, 0.8);
+        bool is_low = trial % 2;
+        add_stairs(y, rise, 1, 1);
+        if (is_low)
+            add_wall(y, xy(-9, 2 * half_height(kind) + 0.02), xy(9, 2 * half_height(kind) + 0.02));
+        y->def.step_height = (float)((is_low ? 1.1 : 0.9) * rise * y->scale);
+        mover m = standing(y, kind, xy(-1, 0));
+        go_often(y, &m, xy(random_between(&r, 0.05, 1), -0.01), 30);
+        assert_true(where(y, &m).x < -0.2 && feet_of(y, &m, kind).y < 0.02 + y->tolerance);
+        assert_true(m.floor.found);
+    }
+}
+
+TEST(snapping_follows_a_hill_but_not_a_jump_or_a_cliff)
+{
+    FOR_EACH_YARD (10) {
+        ADD_CHAIN(y, xy(-9, 0), xy(0, 0), xy(2, 1.6), xy(4, 0), xy(9, 0), xy(9, -3), xy(19, -3));
+        y->def.snap_distance = (float)(0.7 * y->scale);
+        mover m = standing(y, kind, xy(-2, 0));
+        double stride = random_between(&r, 0.05, 2);
+        while (where(y, &m).x < 5) {
+            go(y, &m, xy(stride, 0));
+            assert_true(m.floor.found);
+        }
+        go(y, &m, xy(0, 0.1));
+        assert_false(m.floor.found);
+        go(y, &m, xy(0, -1));
+        go(y, &m, xy(6, 0));
+        assert_false(m.floor.found);
+        assert_true(feet_of(y, &m, kind).y > -0.4);
+    }
+}
+
+static void add_platform(yard *y)
+{
+    add_wall(y, xy(-9, -3), xy(9, -3));
+    for (int k = -8; k < 8; k++)
+        add_one_way(y, xy(k / 4.0, 0), xy((k + 1) / 4.0, 0));
+}
+
+TEST(a_one_way_platform_is_jumped_through_stood_on_and_dropped_from)
+{
+    FOR_EACH_YARD (10) {
+        add_platform(y);
+        double x = random_between(&r, -1, 0);
+        mover m = standing(y, kind, xy(x, -3));
+        go_often(y, &m, xy(0, 0.29), 10);
+        go(y, &m, xy(0, -0.1)); // Its feet did not clear the platform.
+        assert_feet(y, &m, kind, x, -0.2);
+        go(y, &m, xy(0, 0.5));
+        go(y, &m, xy(0, -2));
+        go(y, &m, xy(1, -0.1));
+        assert_feet(y, &m, kind, x + 1, 0);
+        assert_true(m.floor.found);
+
+        m.drops = true;
+        for (double fall = 1e-5; fall < 3; fall *= 2)
+            go(y, &m, xy(0, -fall));
+        assert_feet(y, &m, kind, x + 1, -3);
+        assert_false(m.drops);
+    }
+}
+
+TEST(a_box_moves_sideways_through_the_end_of_a_one_way_platform)
+{
+    FOR_EACH_YARD (20) {
+        add_platform(y);
+        double height = -random_between(&r, kind == BOX ? 0.02 : 0.15, 2 * half_height(kind));
+        double stride = random_between(&r, 0.05, 3);
+        mover m = standing(y, kind, xy(-3, height));
+        for (double x = -3; x < 3; x = where(y, &m).x) {
+            go(y, &m, xy(stride, 0));
+            assert_feet(y, &m, kind, x + stride, height);
+            assert_false(m.floor.found || m.wall.found || m.ceiling.found);
+        }
+    }
+}
+
+TEST(a_one_way_hill_bears_a_walker_over_its_crest)
+{
+    FOR_EACH_YARD (10) {
+        add_one_way(y, xy(-9, 0), xy(0, 0));
+        add_one_way(y, xy(0, 0), xy(2, 1));
+        add_one_way(y, xy(2, 1), xy(4, 0));
+        add_one_way(y, xy(4, 0), xy(19, 0));
+        mover m = standing(y, kind, xy(-1, 0));
+        double stride = random_between(&r, 0.1, 1);
+        go_often(y, &m, xy(stride, -0.6), (int)(7 / stride));
+        assert_true(where(y, &m).x > 4.5);
+        assert_near(feet_of(y, &m, kind).y, 0, y->tolerance);
+    }
+}
+
+static bool reshape(yard *y, mover *m, shape to)
+{
+    bool fits;
+    assert_ok(y->world != NULL ? NAME(mover_reshape_in_world)(m, &y->def, y->world, &to, &fits)
+                               : NAME(mover_reshape_in_level)(m, &y->def, level_of(y), &to, &fits));
+    return fits;
+}
+
+TEST(it_stands_up_only_where_there_is_room)
+{
+    FOR_EACH_YARD (6) {
+        int tall = kind == BOX ? BOX : CAPSULE;
+        add_wall(y, xy(-9, 0), xy(9, 0));
+        add_wall(y, xy(0, 0.85 + 0.1 * (trial % 6)), xy(9, 0.85 + 0.1 * (trial % 6)));
+        if (kind == BALL)
+            world_of(y);
+        mover m = standing(y, tall, xy(-2, 0));
+        assert_true(reshape(y, &m, upright(y, BALL)));
+        assert_feet(y, &m, BALL, -2, 0);
+        for (int k = 0; k < 3; k++) {
+            go(y, &m, xy(k == 0 ? 3 : -0.6, -0.1));
+            mover crouched = m;
+            assert_false(reshape(y, &m, upright(y, tall)));
+            assert_memory_equal(&m.position, &crouched.position, sizeof m.position);
+            assert_int_equal(m.shape.kind, CAROM_SHAPE_BALL);
+        }
+        go(y, &m, xy(-0.3, -0.1));
+        assert_near(where(y, &m).x, -0.5, y->tolerance);
+        assert_true(reshape(y, &m, upright(y, tall)));
+        assert_near(feet_of(y, &m, tall).y, 0, y->tolerance);
+        assert_true(m.floor.found);
+    }
+}
+
+TEST(growing_wider_beside_a_wall_nudges_it_clear)
+{
+    FOR_EACH_YARD (4) {
+        ADD_CHAIN(y, xy(-9, 0), xy(0, 0), xy(0, 9));
+        mover m = standing(y, kind, xy(-0.4, 0));
+        assert_true(reshape(y, &m, box_shape(y, xyz(0.7, half_height(kind), 0.4))));
+        assert_feet(y, &m, kind, -0.7, 0);
+    }
+}
+
+TEST(it_recovers_from_a_corner_of_tiles_by_the_shortest_way)
+{
+    FOR_EACH_YARD (10) {
+        for (int k = -8; k < 4; k++) {
+            add_tile(y, xy(k / 4.0, -0.25), xy((k + 1) / 4.0, 0));
+            add_tile(y, xy(0, (k + 8) / 4.0), xy(0.25, (k + 9) / 4.0));
+        }
+        mover m = standing(y, kind, xy(-random_between(&r, 0.05, 0.35), -random_between(&r, 0, 0.35)));
+        mover held = m;
+        go(y, &m, xy(0, 0));
+        assert_feet(y, &m, kind, -0.4, 0);
+        assert_true(m.recovered && !m.crushed);
+
+        y->def.recovery_range = (float)(0.01 * y->scale);
+        go(y, &held, xy(0, 0));
+        assert_true(held.crushed && !held.recovered);
+    }
+}
+
+TEST(with_no_room_it_is_crushed_stays_put_and_can_walk_out)
+{
+    FOR_EACH_YARD (6) {
+        add_wall(y, xy(-9, 0), xy(9, 0));
+        add_wall(y, xy(-3, 1.8 * half_height(kind)), xy(3, 1.8 * half_height(kind)));
+        mover m = standing(y, kind, xy(0, 0));
+        go_often(y, &m, xy(0, -1), 3);
+        assert_feet(y, &m, kind, 0, 0);
+        assert_true(m.crushed && m.crusher.found);
+        go_often(y, &m, xy(0.5, -0.1), 9);
+        assert_true(where(y, &m).x > 4 && !m.crushed);
+    }
+}
+
+TEST(it_finds_its_way_out_of_a_solid_level)
+{
+    FOR_EACH_YARD (1) {
+        add_tile(y, xy(-5, -9), xy(9, 9));
+        for (int side = -1; side <= 1 && DIM == 3; side += 2) {
+            double z = side * yard_depth;
+            add_surface(y, (dvec[]){xyz(-5, -9, z), xyz(9, -9, z), xyz(9, 9, z)}, 0);
+            add_surface(y, (dvec[]){xyz(-5, -9, z), xyz(9, 9, z), xyz(-5, 9, z)}, 0);
+        }
+        y->level_def.fill = CAROM_LEVEL_SOLID;
+        mover m = standing(y, kind, xy(0, 0)), ghost = m;
+        go(y, &m, xy(0, 0));
+        assert_true(m.recovered && !m.crushed);
+        assert_feet(y, &m, kind, -5.4, 0);
+
+        y->def.filter.mask = 2;
+        go(y, &ghost, xy(20, 0));
+        assert_feet(y, &ghost, kind, 20, 0);
+    }
+}
+
+/// Returns a hash of where it went, with y multiplied by `sign`.
+static uint64_t run_platformer(int kind, double sign)
+{
+    yard *y = plain_yard();
+    y->turn.axes[1].y = sign;
+    y->def.up.y = (float)sign;
+    y->def.step_height = y->def.snap_distance = 0.3f;
+    add_stairs(y, 0.25, 0.5, 4);
+    ADD_CHAIN(y, xy(4, 1), xy(6, 2), xy(7, 1), xy(14, 1), xy(14, 9));
+    add_one_way(y, xy(sign > 0 ? 8 : 12, 2), xy(sign > 0 ? 12 : 8, 2));
+    mover m = standing(y, kind, xy(-2, 1));
+    uint64_t hash = 0;
+    bool has_perched = false;
+    double climb = 0;
+    for (int frame = 0; frame < 200; frame++) {
+        climb = (m.floor.found ? (frame == 95 ? 0.25 : 0) : climb) - 0.02;
+        go(y, &m, xy(0.1, climb));
+        has_perched |= m.floor.found && y->flags[m.floor.surface] != 0;
+        hash = scramble(hash + float_bits(m.position.x));
+        hash = scramble(hash + float_bits((float)sign * m.position.y));
+        hash = scramble(hash + m.floor.found + 2 * (uint64_t)m.wall.found);
+    }
+    assert_true(has_perched);
+    assert_feet(y, &m, kind, 13.6, 1);
+    yard_free(y);
+    return hash;
+}
+
+TEST(the_same_run_with_y_up_and_with_y_down_gives_mirror_images)
+{
+    for (int kind = 0; kind < KINDS; kind++)
+        assert_int_equal(run_platformer(kind, 1), run_platformer(kind, -1));
+}
+
+TEST(bad_input_is_refused_and_changes_nothing)
+{
+    yard *y = plain_yard();
+    const NAME(level) *l = level_of(y);
+    const NAME(world) *w = world_of(y);
+    mover m = standing(y, BOX, xy(0, 0)), bad = m;
+    vec move = vec_splat(1);
+    assert_int_equal(NAME(mover_move_in_level)(NULL, NULL, l, move, NULL), CAROM_ERROR_NULL);
+    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, NULL, move, NULL), CAROM_ERROR_NULL);
+    assert_int_equal(NAME(mover_move_in_world)(&m, NULL, NULL, move, 1, NULL), CAROM_ERROR_NULL);
+    assert_int_equal(NAME(mover_move_in_world)(&m, NULL, w, move, -1, NULL),
+                     CAROM_ERROR_BAD_DURATION);
+    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, l, vec_splat(NAN), NULL),
+                     CAROM_ERROR_NOT_FINITE);
+    NAME(mover_log) log = {.touch_capacity = 1};
+    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, l, move, &log), CAROM_ERROR_NULL);
+    assert_int_equal(NAME(mover_reshape_in_level)(&m, NULL, l, &m.shape, NULL), CAROM_ERROR_NULL);
+
+    mover_def defs[] = {y->def, y->def, y->def, y->def};
+    defs[0].floor_cosine = 0;
+    defs[1].floor_cosine = 45;
+    defs[2].step_height = -1;
+    defs[3].size += 8;
+    for (size_t k = 0; k < COUNT_OF(defs); k++)
+        assert_int_equal(NAME(mover_move_in_level)(&m, &defs[k], l, move, NULL),
+                         k < 3 ? CAROM_ERROR_BAD_SETTING : CAROM_ERROR_BAD_DEF);
+    assert_feet(y, &m, BOX, 0, 0);
+
+    bad.shape.kind = CAROM_SHAPE_HULL;
+    assert_int_equal(NAME(mover_move_in_level)(&bad, NULL, l, move, NULL), CAROM_ERROR_BAD_SETTING);
+    m.position.x = move.x = CAROM_MAX_MAGNITUDE;
+    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, l, move, NULL), CAROM_ERROR_TOO_LARGE);
+    assert_true(m.position.x == CAROM_MAX_MAGNITUDE && m.position.y == 0.9f);
+    yard_free(y);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        YARD_TEST(floor_wall_and_ceiling_are_named_with_their_normals),
+        YARD_TEST(a_walker_stands_still_on_a_slope_and_keeps_its_pace_up_it),
+        YARD_TEST(a_steep_slope_is_not_climbed_by_walking_stepping_or_pushing_in_the_air),
+        YARD_TEST(two_steep_slopes_are_a_floor_between_them),
+        YARD_TEST(stairs_are_climbed_and_descended_at_any_pace_without_leaving_them),
+        YARD_TEST(a_stair_is_a_wall_if_it_is_too_high_or_has_no_room_above),
+        YARD_TEST(snapping_follows_a_hill_but_not_a_jump_or_a_cliff),
+        YARD_TEST(a_one_way_platform_is_jumped_through_stood_on_and_dropped_from),
+        YARD_TEST(a_box_moves_sideways_through_the_end_of_a_one_way_platform),
+        YARD_TEST(a_one_way_hill_bears_a_walker_over_its_crest),
+        YARD_TEST(it_stands_up_only_where_there_is_room),
+        YARD_TEST(growing_wider_beside_a_wall_nudges_it_clear),
+        YARD_TEST(it_recovers_from_a_corner_of_tiles_by_the_shortest_way),
+        YARD_TEST(with_no_room_it_is_crushed_stays_put_and_can_walk_out),
+        YARD_TEST(it_finds_its_way_out_of_a_solid_level),
+        YARD_TEST(the_same_run_with_y_up_and_with_y_down_gives_mirror_images),
+        YARD_TEST(bad_input_is_refused_and_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
