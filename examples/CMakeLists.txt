@@ -24,3 +24,28 @@ carom_apply_settings(decal)
 target_link_libraries(decal PRIVATE carom::carom)
 add_test(NAME example_decal COMMAND decal)
 set_tests_properties(example_decal PROPERTIES PASS_REGULAR_EXPRESSION "climbs to 0\\.75\n$")
+
+# These draw pictures, in the style of the docs.
+if(NOT CAROM_BUILD_TOOLS)
+    return()
+endif()
+
+function(carom_add_drawn_example name expected)
+    add_executable(${name} ${name}.c)
+    carom_apply_settings(${name})
+    target_include_directories(${name} PRIVATE ../docs/figures)
+    target_link_libraries(${name} PRIVATE figure_canvas)
+    add_test(NAME example_${name} COMMAND ${name})
+    set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${expected}$")
+endfunction()
+
+# It ends a radius from the side wall and from the parapet.
+carom_add_drawn_example(walk "on the floor
+on the first stair
+on the second stair
+on the third stair
+on the terrace
+on the ramp
+on the floor
+ends at 0.40, 0.90, 8.30
+")

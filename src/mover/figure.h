@@ -6,7 +6,7 @@
 
 #include "shape/convex.h"
 
-// The gap that a mover aims to keep. It leaves alone any gap from none to twice this, which holds
+// The gap that a mover aims to keep. It leaves alone any gap from none to three times this, which holds
 // the rounding of its position, so that a mover at rest keeps its bits.
 static const double gap_in_grains = 2;
 

@@ -27,7 +27,7 @@ static barrier barrier_at(const walker *w, const mover_contact *c, dvec normal, 
 {
     double gap = gap_in_grains * w->figure.grain;
     dvec shift = dvec_scale(c->part.shift, span);
-    return (barrier){normal, dvec_dot(normal, shift) + (c->gap > 2 * gap ? gap - c->gap : 0), shift,
+    return (barrier){normal, dvec_dot(normal, shift) + (c->gap > 3 * gap ? gap - c->gap : 0), shift,
                      NULL, c->gap > -w->figure.skin / 2};
 }
 

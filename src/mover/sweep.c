@@ -4,6 +4,9 @@
 // A one-way surface that is no floor holds at its edges for normals within this cosine of its own.
 static const double one_way_edge_cosine = 0.7;
 
+// From a shallower blow than this, a push out is shorter and truer than a retreat.
+static const double least_back_off_sine = 1.0 / 32;
+
 bool is_shunned(const walker *w, const scene_part *part)
 {
     for (int k = 0; k < w->now.shunned_count; k++)
@@ -56,7 +59,14 @@ typedef struct {
     dvec move;
     double span;
     double fraction;
+    scene_part part; ///< That is met first, if the fraction is under 1.
 } hard_sweep;
+
+static waypoint waypoint_along(const hard_sweep *s, double fraction)
+{
+    waypoint at = s->walker->now.at;
+    return (waypoint){dvec_add_scaled(at.position, s->move, fraction), at.time + s->span * fraction};
+}
 
 static void sweep_part(void *context, nearby_part *near, double *limit)
 {
@@ -67,28 +77,43 @@ static void sweep_part(void *context, nearby_part *near, double *limit)
         return;
     core spare;
     const core *other = part_core(part, &spare);
-    waypoint at = w->now.at;
-    double fraction = core_sweep(&w->figure.hard, other, offset_from(part, at),
+    double fraction = core_sweep(&w->figure.hard, other, offset_from(part, w->now.at),
                                  dvec_add_scaled(s->move, part->shift, -s->span),
                                  w->figure.hard_radius + part->radius, s->fraction);
-    if (fraction >= s->fraction)
+    if (fraction >= 1 || fraction > s->fraction ||
+        (fraction == s->fraction && !part_precedes(part, &s->part)))
         return;
     if (part_is_one_way(part)) {
         mover_contact c;
-        at = (waypoint){dvec_add_scaled(at.position, s->move, fraction),
-                        at.time + s->span * fraction};
-        measure_contact(w, part, other, at, &c);
+        measure_contact(w, part, other, waypoint_along(s, fraction), &c);
         if (one_way_stance(w, part, &c) != PART_BLOCKS)
             return;
     }
     *limit = s->fraction = fraction;
+    s->part = *part;
+}
+
+/// Goes back from where the hard body stops to where the skin had its gap. Being pushed out instead
+/// would take the mover off what it was sliding along.
+static double back_off(const hard_sweep *s)
+{
+    const figure *f = &s->walker->figure;
+    core spare;
+    mover_contact c;
+    measure_contact(s->walker, &s->part, part_core(&s->part, &spare), waypoint_along(s, s->fraction),
+                    &c);
+    dvec relative = dvec_add_scaled(s->move, s->part.shift, -s->span);
+    double closing = -dvec_dot(c.normal, relative), need = gap_in_grains * f->grain - c.gap;
+    bool is_worthwhile = closing > least_back_off_sine * dvec_length(relative) &&
+                         need < closing * s->fraction * (1 - same_direction) && f->inset == f->skin;
+    return is_worthwhile ? s->fraction - need / closing : s->fraction;
 }
 
 double sweep_mover(walker *w, dvec move, double span)
 {
-    hard_sweep s = {w, move, span, 1};
+    hard_sweep s = {.walker = w, .move = move, .span = span, .fraction = 1};
     nearby_visit(&w->nearby, w->now.at, move, span, -w->figure.skin, sweep_part, &s);
-    return s.fraction;
+    return s.fraction < 1 ? back_off(&s) : 1;
 }
 
 double advance_mover(walker *w, dvec move, double span)

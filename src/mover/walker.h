@@ -116,7 +116,7 @@ void measure_contact(const walker *w, const scene_part *part, const core *other,
 part_stance one_way_stance(const walker *w, const scene_part *part, const mover_contact *c);
 
 #define sweep_mover NAME(sweep_mover)
-/// How much of a move that takes `span` of time the hard body can make, from 0 to 1.
+/// How much of a move that takes `span` of time the mover can make, from 0 to 1.
 double sweep_mover(walker *w, dvec move, double span);
 
 #define advance_mover NAME(advance_mover)
