@@ -25,7 +25,7 @@ carom_status read_fbx(const source *input, const carom_load_def *def, level_draf
     span file = all_of(input);
     carom_status status = CAROM_OK;
     if (!starts_with(file, "Kaydara FBX Binary")) {
-        status = open_text(input, &file);
+        status = open_raw_text(input, &file);
         if (status == CAROM_OK)
             status = check_blocks(input, file);
     }

@@ -29,14 +29,29 @@ carom_status add_corner(mesh_draft *mesh, uint32_t vertex)
     return check_memory(level, append_item(&mesh->corners, &vertex, sizeof vertex));
 }
 
+/// Names are the only text of a mesh that is passed on, so only they must be UTF-8.
+static carom_status tag_object(mesh_draft *mesh)
+{
+    span name = mesh->name;
+    size_t known_count = mesh->level->names.count;
+    carom_status status = add_name(mesh->level, name, &mesh->tag);
+    if (status != CAROM_OK || mesh->tag < known_count)
+        return status;
+    size_t length = measure_text(name.start, name.length);
+    if (length < name.length)
+        return malformed(mesh->level->input, mesh->name_line,
+                         "the name \"%.*s\" is not in UTF-8: rename it, or save the file as UTF-8",
+                         QUOTED(name));
+    return check_memory(mesh->level, length != SIZE_MAX);
+}
+
 carom_status end_face(mesh_draft *mesh)
 {
     size_t count = mesh->corners.count;
     mesh->corners.count = 0;
     if (count < 3 || !mesh->is_chosen)
         return CAROM_OK;
-    carom_status status =
-        mesh->tag == CAROM_NO_INDEX ? add_name(mesh->level, mesh->name, &mesh->tag) : CAROM_OK;
+    carom_status status = mesh->tag == CAROM_NO_INDEX ? tag_object(mesh) : CAROM_OK;
     surface_traits traits = {0, CAROM_CATEGORY_WALL, mesh->tag};
     return status == CAROM_OK ? add_polygon(mesh->level, mesh->corners.items, count, traits)
                               : status;

@@ -11,6 +11,7 @@ typedef struct {
 
     // The object being read.
     span name;
+    size_t name_line;
     uint32_t tag; // `CAROM_NO_INDEX` until it has a face.
     bool is_chosen;
 } mesh_draft;
@@ -38,6 +39,7 @@ carom_status offer_name(mesh_draft *mesh, span name, bool *is_chosen);
 static inline void begin_object(mesh_draft *mesh, span name, bool is_chosen)
 {
     mesh->name = name;
+    mesh->name_line = mesh->level->line;
     mesh->is_chosen = is_chosen;
     mesh->tag = CAROM_NO_INDEX;
 }

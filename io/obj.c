@@ -59,10 +59,34 @@ static carom_status read_statements(obj_reader *reader, span text, statement_rea
     return status;
 }
 
+/// The statements, other than "v", that may end in three numbers. The commonest come first.
+static bool takes_numbers(span keyword)
+{
+    static const char *const keywords[] = {"f",      "vt",   "vn",    "vp",   "vc",   "vw",
+                                           "l",      "p",    "fo",    "o",    "g",    "usemtl",
+                                           "mtllib", "curv", "curv2", "parm", "trim", "hole",
+                                           "scrv",   "sp",   "con",   "bmat", "t"};
+    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
+        if (is_word(keyword, keywords[i]))
+            return true;
+    return false;
+}
+
+static bool ends_in_three_numbers(obj_reader *reader)
+{
+    size_t count = 0;
+    for (span word; (word = next_word(reader)).length > 0;)
+        count = strchr("+-.0123456789", *word.start) ? count + 1 : 0;
+    return count >= 3;
+}
+
 /// Other statements are skipped, and so is a title. But a mistyped vertex would shift every later
 /// index, and a mistyped face would leave a hole.
-static carom_status check_keyword(const level_draft *level, span keyword)
+static carom_status check_keyword(obj_reader *reader, span keyword)
 {
+    const level_draft *level = reader->mesh.level;
+    if (takes_numbers(keyword))
+        return CAROM_OK;
     if (is_word(keyword, "surf") || is_word(keyword, "call"))
         return malformed(level->input, level->line,
                          "\"%.*s\" is not supported: export the model as one file of polygons",
@@ -70,7 +94,8 @@ static carom_status check_keyword(const level_draft *level, span keyword)
     int first = ascii_lower(*keyword.start);
     bool is_run_together =
         (first == 'v' || first == 'f') && keyword.length > 1 && !is_letter(keyword.start[1]);
-    if (is_run_together || (!is_letter(*keyword.start) && level->file.vertex_count > 0))
+    bool is_stray = !is_letter(*keyword.start) && level->file.vertex_count > 0;
+    if (is_run_together || is_stray || ends_in_three_numbers(reader))
         return malformed(level->input, level->line,
                          "\"%.*s\" is not a keyword: a line begins with one, and then a space",
                          QUOTED(keyword));
@@ -82,7 +107,7 @@ static carom_status read_vertex(obj_reader *reader, span keyword)
 {
     level_draft *level = reader->mesh.level;
     if (!is_word(keyword, "v"))
-        return check_keyword(level, keyword);
+        return check_keyword(reader, keyword);
     span words[3];
     for (int axis = 0; axis < 3; axis++)
         words[axis] = next_word(reader);
@@ -184,7 +209,7 @@ carom_status read_obj(const source *input, const carom_load_def *def, level_draf
 {
     obj_reader reader = {.mesh = begin_mesh(level, def)};
     span text;
-    carom_status status = open_text(input, &text);
+    carom_status status = open_raw_text(input, &text);
     if (status == CAROM_OK)
         status = read_statements(&reader, text, read_vertex);
     if (status == CAROM_OK)

@@ -126,7 +126,7 @@ static carom_status read_body(ply_reader *reader)
     span text;
     carom_status status = CAROM_OK;
     if (reader->header.encoding == PLY_TEXT)
-        status = open_text(level->input, &text);
+        status = open_raw_text(level->input, &text);
     else
         level->line = 0;
     for (size_t i = 0; i < reader->header.elements.count; i++) {

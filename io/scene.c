@@ -85,11 +85,8 @@ static carom_status visit_node(mesh_draft *mesh, placed_node *placed)
     const source *input = mesh->level->input;
     if (placed->depth > CAROM_MAX_NESTING)
         return refuse_nesting(input);
-    span name = name_of(placed);
-    if (measure_text(name.start, name.length) < name.length)
-        return malformed(input, 0, "the name \"%.*s\" is not in UTF-8: rename it", QUOTED(name));
     placed->to_world = compose(&placed->to_world, &placed->node->mTransformation);
-    return offer_name(mesh, name, &placed->is_chosen);
+    return offer_name(mesh, name_of(placed), &placed->is_chosen);
 }
 
 /// Lists the chosen nodes, in the file's order.

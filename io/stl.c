@@ -135,7 +135,7 @@ static carom_status read_solid(line_reader *lines, mesh_draft *mesh)
 static carom_status read_text(const source *input, mesh_draft *mesh)
 {
     line_reader lines = {.line = {"", 0}, .number = &mesh->level->line};
-    carom_status status = open_text(input, &lines.text);
+    carom_status status = open_raw_text(input, &lines.text);
     for (span word; status == CAROM_OK && (word = next_word(&lines)).length > 0;) {
         if (is_word(word, "solid"))
             status = read_solid(&lines, mesh);

@@ -25,17 +25,27 @@ static size_t line_of(const source *input, const char *at)
     return line;
 }
 
-carom_status open_text(const source *input, span *text)
+/// Refuses the text unless `length`, the part of it that is good, is the whole.
+static carom_status open_measured(const source *input, size_t length, span *text)
 {
     *text = all_of(input);
-    size_t length = measure_text(text->start, text->length);
-    if (length == SIZE_MAX)
-        return refuse(input, CAROM_ERROR_OUT_OF_MEMORY);
     if (length < text->length)
         return malformed(input, line_of(input, text->start + length),
                          "not text in UTF-8: save it as UTF-8");
     *text = without_order_mark(*text);
     return CAROM_OK;
+}
+
+carom_status open_text(const source *input, span *text)
+{
+    size_t length = measure_text(all_of(input).start, input->size);
+    return length == SIZE_MAX ? refuse(input, CAROM_ERROR_OUT_OF_MEMORY)
+                              : open_measured(input, length, text);
+}
+
+carom_status open_raw_text(const source *input, span *text)
+{
+    return open_measured(input, strnlen(all_of(input).start, input->size), text);
 }
 
 static size_t blank_at(span text)

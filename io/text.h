@@ -40,6 +40,11 @@ static inline span without_order_mark(span text)
 #define open_text NAME(open_text)
 carom_status open_text(const source *input, span *text);
 
+/// The same for a format whose keywords and numbers are ASCII, so that the bytes of its comments
+/// and materials need not be UTF-8. A 0, as in UTF-16, is still refused.
+#define open_raw_text NAME(open_raw_text)
+carom_status open_raw_text(const source *input, span *text);
+
 /// Takes the first line off `text`, with its ending: LF, CRLF or CR.
 #define take_line NAME(take_line)
 span take_line(span *text);

@@ -1,7 +1,7 @@
 #include "meshes.h"
 
 // One L-shaped face of area 3, used twice: by "floor", and by "copy", its mirrored child, which
-// turns about a pivot. The texture's file does not exist.
+// turns about a pivot. The texture's file does not exist, and its name is not UTF-8.
 static const char scene[] =
     "\xEF\xBB\xBF; FBX 7.4.0 project file {\n"
     "FBXHeaderExtension: {\n FBXVersion: 7400\n}\n"
@@ -14,7 +14,7 @@ static const char scene[] =
     " Model: 3, \"Model::copy\", \"Mesh\" {\n  Properties70: {\n"
     "   P: \"ScalingPivot\", \"Vector3D\", \"Vector\", \"\",1,0,0\n"
     "   P: \"Lcl Scaling\", \"Lcl Scaling\", \"\", \"A\",-2,1,1\n  }\n }\n"
-    " Texture: 4, \"Texture::\", \"\" {\n  FileName: \"gone.png\"\n }\n"
+    " Texture: 4, \"Texture::\", \"\" {\n  FileName: \"gon\xE9.png\"\n }\n"
     "}\n"
     "Connections: {\n C: \"OO\",2,0\n C: \"OO\",3,2\n C: \"OO\",1,2\n C: \"OO\",1,3\n}\n";
 

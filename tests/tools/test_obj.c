@@ -18,6 +18,9 @@ TEST(every_way_of_saving_reads_like_the_clean_file)
         "f 1 2 3\nv 0 0 0\nv 0.5 0 0\nv 0 4 0\n",
         "v 0 0 \\\n0\nv 0.5 0 0\nv 0 4 0\nl 1 \\\n 2\nf 1 2\\\r\n 3\n",
         "# From C:\\maps\\\nv 0 0 0\nmtllib C:\\maps\\\nv 0.5 0 0\nv 0 4 0\nf 1 2 3\n",
+        "# Cr\xE9\xE9 par\nmtllib b\xE9ton.mtl\no a\n" VERTICES
+        "g \xFC\nusemtl \x95\\\nf 1 2 3 # \xFF\n",
+        "Saved 2024-05-01 10:20\n" VERTICES "vp 1 2 3\nl 1 2 3\ng 1 2 3\nlod 5\nf 1 2 3\n",
         "v 0 0 0\n\xEF\xBB\xBFv 0.5 0 0\nv 0 4 0\nf 1 2 3\n\x1A",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -45,9 +48,15 @@ TEST(a_fault_is_named_with_its_line)
         {"v 0 0 0\n1 0 0\n", 2, "not a keyword"},
         {"v 0 0 0 v 1 0 0\n", 1, "two statements"},
         {VERTICES "surf 0 1 0 1 1 2 3\n", 4, "\"surf\" is not supported"},
-        {VERTICES "o caf\xE9\n", 4, "UTF-8"},
+        {VERTICES "o caf\xE9\nf 1 2 3\n", 4, "\"caf?\" is not in UTF-8"},
+        {"\xA0v 9 9 9\n" VERTICES "f 1 2 3\n", 1, "not a keyword"},
+        {"\xE3\x80\x80 v 9 9 9\n" VERTICES "f 1 2 3\n", 1, "not a keyword"},
+        {"b 9 -9 .9\n" VERTICES "f 1 2 3\n", 1, "\"b\" is not a keyword"},
+        {VERTICES "f 1 2 3\nff 3/1 2/1 1/1\n", 5, "\"ff\" is not a keyword"},
     };
     expect_faults("a.obj", faults, COUNT_OF(faults));
+    carom_io_error error = refusal_of("a.obj", "\xFF\xFEv\0 \0", 6, NULL);
+    assert_contains(error.cause, "save it as UTF-8");
 }
 
 static const char objects[] = "v 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 4 0\nv 0 8 0\nv 0 16 0\n"

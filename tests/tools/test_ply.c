@@ -10,7 +10,7 @@ TEST(every_way_of_saving_text_reads_like_the_clean_file)
     static const char *const texts[] = {
         HEADER VERTICES "3 0 1 2\n",
         "\xEF\xBB\xBF" HEADER "\n 0 0 0\r\n\r\n\r\n.5\t0 0\n0 4 0 \n3 0 1 2",
-        "PLY\nFORMAT ASCII 1.0\ncomment element\nelement vertex 3\nproperty uchar red\n"
+        "PLY\nFORMAT ASCII 1.0\ncomment element \xA9\nelement vertex 3\nproperty uchar red\n"
         "property double Z\nproperty int16 y\nproperty float32 x\nelement other 1\n"
         "property list int float uv\n" FACES "9 0 0 0\n9 0 0 0.5\n9 0 4 0\n2 nan 7\n3 0 1 2\n",
     };

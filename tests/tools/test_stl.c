@@ -23,7 +23,8 @@ TEST(every_way_of_saving_text_reads_like_the_clean_file)
     static const char *const texts[] = {
         "solid a\n" FACET "endsolid a\n",
         "\xEF\xBB\xBF  solid\r\n" FACET "\r\nendsolid",
-        "Title\nsolid facet\ncolor 1 0 0\n" FACET "endsolid\nsolid empty\nendsolid empty\n",
+        "Pi\xE8\x63\x65\nsolid facet\ncolor 1 0 0\n" FACET
+        "endsolid\nsolid empty\nendsolid empty\n",
         "SOLID A\rFACET NORMAL 0 0 1\rOUTER LOOP\rVERTEX 0 0 0\rVERTEX\t.5 0 0\rVERTEX 0 4E0 0\r"
         "ENDLOOP\rENDFACET\rENDSOLID A\r",
         "solid a facet normal -1.#IND nan 0 outer loop vertex 0 0 0 vertex 0.5 0 0 vertex 0 4 0 "
@@ -38,6 +39,7 @@ TEST(a_fault_in_text_is_named_with_its_line)
     static const text_fault faults[] = {
         {"", 0, "no triangles"},
         {"solid\nendsolid\n", 0, "no triangles"},
+        {"\nsolid caf\xE9\n" FACET "endsolid\n", 2, "not in UTF-8"},
         {"solid\n" FACET, 8, "cut off"},
         {"solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nendloop\n", 5, "\"vertex\""},
         {"solid\nfacet normal 0 0 1\nouter loop\nvertex 0 nan 0\n", 4, "not a number"},
