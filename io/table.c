@@ -119,7 +119,7 @@ static carom_status parse_rows(table_reader *reader, struct csv_parser *parser)
 {
     span text = reader->header.body;
     bool parsed = true;
-    for (size_t number = reader->header.line + 1;
+    for (size_t number = reader->header.body_line;
          text.length > 0 && parsed && reader->status == CAROM_OK; number++) {
         span line = take_line(&text);
         if (!reader->in_row && is_comment(line))
@@ -136,7 +136,7 @@ static carom_status parse_rows(table_reader *reader, struct csv_parser *parser)
     if (!parsed && csv_error(parser) != CSV_EPARSE)
         return refuse(reader->input, CAROM_ERROR_OUT_OF_MEMORY);
     if (!parsed)
-        return malformed(reader->input, reader->line, "a quotation mark is unclosed or misplaced");
+        return malformed(reader->input, reader->line, MISQUOTED);
     return check_number_style(&reader->style, reader->header.separator);
 }
 

@@ -9,6 +9,9 @@
 // The search stops here, so that it stays quick in a file that is not a table at all.
 enum { MAX_HEADER_END = 1 << 20 };
 
+// A spreadsheet's cell may hold line breaks. More would slow the search past unclosed quotes.
+enum { MAX_HEADER_LINES = 32 };
+
 enum { MAX_SYMBOLS = 32 }; // Of a name that is checked for slips.
 
 typedef struct {
@@ -16,6 +19,7 @@ typedef struct {
     size_t column_count;
     table_header header;
     size_t matches;
+    bool has_ended;       // If not, a quotation mark is at fault.
     const char *repeated; // The name of a column that is there twice.
     char near_misses[CAROM_MAX_TABLE_COLUMNS][MAX_SYMBOLS]; // What may be meant for each column.
 } header_reading;
@@ -28,7 +32,7 @@ static int take_symbol(span *name)
         name->length--;
         if (c == 0xC2 && name->length > 0 && *name->start == '\xA0') // A no-break space.
             *name = (span){name->start + 1, name->length - 1};
-        else if (!strchr(" \t_-.#'*:", c))
+        else if (!strchr(" \t\r\n_-.#'*:", c))
             return c;
     }
     return 0;
@@ -58,16 +62,15 @@ static bool is_near_miss(span found, span wanted)
     size_t a_end = spell(found, a), b_end = spell(wanted, b), length = b_end, same = 0;
     while (same < a_end && same < b_end && a[same] == b[same])
         same++;
-    bool is_abbreviated = same == a_end && (same == 3 || same == 4);
-    bool has_unit = same == b_end && a_end <= b_end + 2;
+    bool is_abbreviated = same == a_end && same >= 3;
     for (; a_end > same && b_end > same && a[a_end - 1] == b[b_end - 1]; b_end--)
         a_end--;
     size_t extra = a_end - same, missing = b_end - same;
     bool is_swapped =
         extra == 2 && missing == 2 && a[same] == b[same + 1] && a[same + 1] == b[same];
     size_t slack = length >= 6 && same >= 4 ? 2 : 1;
-    return is_swapped ||
-           (length >= 4 && (is_abbreviated || has_unit || (extra <= slack && missing <= slack)));
+    bool is_changed = extra <= slack && missing <= slack, is_lengthened = missing == 0;
+    return is_swapped || (length >= 4 && (is_abbreviated || is_changed || is_lengthened));
 }
 
 static void read_name(void *text, size_t length, void *context)
@@ -94,18 +97,37 @@ static void read_name(void *text, size_t length, void *context)
             snprintf(reading->near_misses[i], MAX_SYMBOLS, "%.*s", QUOTED(found));
 }
 
-static bool read_names(header_reading *reading, span line)
+static void end_names(int ending, void *context)
 {
+    (void)ending;
+    ((header_reading *)context)->has_ended = true;
+}
+
+/// Takes the header off its body, and reads nothing past `last`. Returns false if memory runs out.
+static bool read_names(header_reading *reading, const char *last)
+{
+    table_header *header = &reading->header;
     for (size_t i = 0; i < reading->column_count; i++)
-        reading->header.cells[i] = NO_CELL;
+        header->cells[i] = NO_CELL;
     struct csv_parser parser;
-    csv_init(&parser, 0);
-    csv_set_delim(&parser, (unsigned char)reading->header.separator);
-    bool parsed =
-        csv_parse(&parser, line.start, line.length, read_name, NULL, reading) == line.length;
-    csv_fini(&parser, read_name, NULL, reading);
+    csv_init(&parser, CSV_REPALL_NL);
+    csv_set_delim(&parser, (unsigned char)header->separator);
+    for (header->body_line = header->line; !reading->has_ended && !csv_error(&parser) &&
+                                           header->body_line < header->line + MAX_HEADER_LINES;
+         header->body_line++) {
+        span line = take_line(&header->body);
+        if (header->body.start > last)
+            break;
+        csv_parse(&parser, line.start, line.length, read_name, end_names, reading);
+        // A title may have stray quotation marks, but none must swallow the rows that follow.
+        csv_set_opts(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
+    }
+    if (!reading->has_ended && !csv_error(&parser) && header->body.start <= last &&
+        header->body.length == 0)
+        csv_fini(&parser, read_name, end_names, reading);
+    int error = csv_error(&parser);
     csv_free(&parser);
-    return parsed;
+    return error == CSV_SUCCESS || error == CSV_EPARSE;
 }
 
 /// Lists the needed columns that a reading lacks, and says how many they are.
@@ -133,18 +155,18 @@ static bool is_complete(const header_reading *reading)
 /// Improves on `best` until it is complete. Returns false if memory runs out.
 static bool search(span text, const char *separators, header_reading *best)
 {
-    const char *start = text.start;
+    const char *last = text.start + (text.length < MAX_HEADER_END ? text.length : MAX_HEADER_END);
     for (size_t number = 1; number <= CAROM_MAX_HEADER_LINE && !is_complete(best); number++) {
-        span line = take_line(&text);
-        if (line.length == 0 || text.start - start > MAX_HEADER_END)
+        span from_line = text, line = take_line(&text);
+        if (line.length == 0 || text.start > last)
             break;
         for (const char *separator = separators; *separator; separator++) {
             if (separator != separators && !memchr(line.start, *separator, line.length))
                 continue;
             header_reading reading = {.columns = best->columns,
                                       .column_count = best->column_count,
-                                      .header = {number, text, *separator, 0, {0}}};
-            if (!read_names(&reading, line))
+                                      .header = {number, 0, from_line, *separator, 0, {0}}};
+            if (!read_names(&reading, last))
                 return false;
             if (is_complete(&reading) ? !is_complete(best) : reading.matches > best->matches)
                 *best = reading;
@@ -187,6 +209,8 @@ carom_status find_header(const source *input, const carom_column *columns, size_
     if (best.matches == 0)
         return malformed(input, 0, "%s: a line must name the columns %s",
                          text.length ? "no header" : "the file is empty", missing);
+    if (!best.has_ended)
+        return malformed(input, best.header.line, MISQUOTED);
     if (missing_count > 0)
         return malformed(input, best.header.line, "the header lacks the column%s %s",
                          missing_count > 1 ? "s" : "", missing);

@@ -4,7 +4,7 @@
 #include "text.h"
 
 typedef struct {
-    size_t line;
+    size_t line, body_line;
     span body; // All that follows the header.
     char separator;
     size_t cell_count;
@@ -12,6 +12,7 @@ typedef struct {
 } table_header;
 
 #define NO_CELL SIZE_MAX
+#define MISQUOTED "a quotation mark is unclosed or misplaced"
 
 #define find_header NAME(find_header)
 carom_status find_header(const source *input, const carom_column *columns, size_t column_count,

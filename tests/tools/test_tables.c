@@ -41,6 +41,8 @@ TEST(every_way_of_saving_reads_like_the_clean_file)
         "min_x,y,mass\n\"1,200.5\",\xE2\x88\x92\x32,\n0.25,4,7\n",
         "min_x;y\n1.200,5;-2\n0,25;4\n",
         "min_x;y\n1 200,5;-2\n0,25;4\n",
+        "\"Min\nX\n(m)\",y,\"my\r\nnote\"\r\n1200.5,-2,a\r\n0.25,4,b\r\n",
+        "\"An unclosed title\nmin_x,y,5\" pipe\n1200.5,-2,a\n0.25,4,\"b\"\n",
         "```csv\nmin_x,y\n1200.5,-2\n0.25,4\n```\n",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -65,6 +67,11 @@ TEST(a_fault_is_named_with_its_line)
         {"Title\nmin_x,y,Mas\n1,2,3\n", 2, "\"Mas\" looks like mass"},
         {"min_x,y,nass\n1,2,3\n", 1, "looks like mass"},
         {"min_x,y,mass_kg\n1,2,3\n", 1, "looks like mass"},
+        {"min_x,y,mass_in_grams\n1,2,3\n", 1, "looks like mass"},
+        {"min_x,y,Body mass\n1,2,3\n", 1, "looks like mass"},
+        {"min_x,\"y\n(m)\"\n1,2\n1,a\n", 4, "not a number"},
+        {"min_x,y,\"note\n1,2,a\n", 1, "quotation mark"},
+        {"min_x,y,\"note\n1,2,\"a\"\n3,4,b\n", 1, "quotation mark"},
         {"min_x,y\n#N/A,1\n", 2, "not a number"},
         {"min_x,y\n0x10,1\n", 2, "not a number"},
         {"min_x,y\n1 2,1\n", 2, "not a number"},
@@ -116,6 +123,13 @@ TEST(a_near_miss_is_only_an_extra_column_beside_the_real_one)
     expect_the_two_rows("min_x,y,mask,mass\n1200.5,-2,1,7\n0.25,4,1,7\n");
 }
 
+TEST(a_header_alone_is_a_table_with_no_rows)
+{
+    carom_table *table = parse("min_x,\"y\"");
+    assert_int_equal(table->row_count, 0);
+    carom_table_destroy(table);
+}
+
 TEST(utf16_is_refused_by_name)
 {
     carom_table *table = NULL;
@@ -153,6 +167,7 @@ int main(void)
         cmocka_unit_test(the_rest_of_the_table_settles_an_ambiguous_mark),
         cmocka_unit_test(rows_know_their_lines_and_columns_their_presence),
         cmocka_unit_test(a_near_miss_is_only_an_extra_column_beside_the_real_one),
+        cmocka_unit_test(a_header_alone_is_a_table_with_no_rows),
         cmocka_unit_test(utf16_is_refused_by_name),
         cmocka_unit_test(mangled_text_is_read_or_refused_with_a_cause),
     };
