@@ -24,7 +24,10 @@ void stop_job(job *j, carom_status status, place where, const char *format, ...)
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     source blamed = {.name = where.file, .error = j->level->input->error};
-    describe_fault(&blamed, where.line, "%s", cause);
+    if (where.owner)
+        describe_fault(&blamed, 0, "in the %s with id %lld, %s", where.owner, where.id, cause);
+    else
+        describe_fault(&blamed, where.line, "%s", cause);
 }
 
 void *borrow(job *j, size_t count, size_t size)

@@ -4,10 +4,12 @@
 
 #include "../level_draft.h"
 
-/// Where something stands in a file. JSON has no lines to give.
+/// Where something stands in a file.
 typedef struct {
     const char *file;
     size_t line;
+    const char *owner; // JSON has no lines to give, so this is the nearest thing that has an `id`.
+    long long id;
 } place;
 
 typedef struct {
@@ -20,7 +22,7 @@ typedef struct {
 
 static inline bool going(const job *j) { return j->status == CAROM_OK; }
 
-static inline place whole_map(const job *j) { return (place){j->level->input->name, 0}; }
+static inline place whole_map(const job *j) { return (place){.file = j->level->input->name}; }
 
 #define stop_job NAME(stop_job)
 __attribute__((format(printf, 4, 5))) void stop_job(job *j, carom_status status, place where,

@@ -15,6 +15,15 @@ typedef struct {
 // NOLINTBEGIN(misc-no-recursion): no deeper than CAROM_MAX_NESTING.
 static node *add_object(json_builder *b, node *parent, const char *name, json_t *object);
 
+/// Finds a key in any letter case.
+static json_t *member(json_t *object, const char *key)
+{
+    void *at = json_object_iter(object);
+    while (at && !equal_in_any_case(json_object_iter_key(at), key))
+        at = json_object_iter_next(object, at);
+    return json_object_iter_value(at);
+}
+
 static bool is_among(const char *key, const char *const *keys)
 {
     while (*keys && !same(key, *keys))
@@ -87,12 +96,12 @@ static void add_cells(json_builder *b, node *layer, json_t *object)
     node *data = add_child(b->job, layer, "data", b->where);
     if (!data)
         return;
-    add_value(b, data, "encoding", json_object_get(object, "encoding"));
-    add_value(b, data, "compression", json_object_get(object, "compression"));
-    add_value(b, data, "x", json_object_get(object, "startx"));
-    add_value(b, data, "y", json_object_get(object, "starty"));
-    data->text = spell_cells(b, json_object_get(object, "data"));
-    json_t *chunks = json_object_get(object, "chunks");
+    add_value(b, data, "encoding", member(object, "encoding"));
+    add_value(b, data, "compression", member(object, "compression"));
+    add_value(b, data, "x", member(object, "startx"));
+    add_value(b, data, "y", member(object, "starty"));
+    data->text = spell_cells(b, member(object, "data"));
+    json_t *chunks = member(object, "chunks");
     if (chunks && !json_is_null(chunks))
         add_list(b, data, "chunks", "chunk", chunks);
 }
@@ -103,7 +112,7 @@ static void add_layers(json_builder *b, node *parent, json_t *list)
     for (size_t i = 0; expect(b, list, JSON_ARRAY, "layers") && i < json_array_size(list); i++) {
         json_t *layer = json_array_get(list, i);
         char digits[32];
-        const char *type = keep_text(b->job, spell(json_object_get(layer, "type"), digits));
+        const char *type = keep_name(b->job, spell(member(layer, "type"), digits).start);
         if (same(type, "tilelayer"))
             add_cells(b, add_object(b, parent, "layer", layer), layer);
         else if (is_among(type, kept))
@@ -116,17 +125,17 @@ static void add_layers(json_builder *b, node *parent, json_t *list)
 static void add_points(json_builder *b, node *object, const char *shape, const json_t *list)
 {
     for (size_t i = 0; expect(b, list, JSON_ARRAY, shape) && i < json_array_size(list); i++) {
-        append_value(b, json_object_get(json_array_get(list, i), "x"), ",");
-        append_value(b, json_object_get(json_array_get(list, i), "y"), " ");
+        append_value(b, member(json_array_get(list, i), "x"), ",");
+        append_value(b, member(json_array_get(list, i), "y"), " ");
     }
     add_attribute(b->job, add_child(b->job, object, shape, b->where), "points", take_text(b));
 }
 
-static void add_image(json_builder *b, node *owner, const json_t *object)
+static void add_image(json_builder *b, node *owner, json_t *object)
 {
     node *image = add_child(b->job, owner, "image", b->where);
-    add_value(b, image, "width", json_object_get(object, "imagewidth"));
-    add_value(b, image, "height", json_object_get(object, "imageheight"));
+    add_value(b, image, "width", member(object, "imagewidth"));
+    add_value(b, image, "height", member(object, "imageheight"));
 }
 
 static void add_properties(json_builder *b, node *owner, json_t *all)
@@ -145,7 +154,8 @@ static void add_properties(json_builder *b, node *owner, json_t *all)
 /// Before 1.2, tiles and their properties were in two objects, each with the ids as its keys.
 static void add_tiles_by_id(json_builder *b, node *tileset, json_t *object, const char *key)
 {
-    json_t *all = json_object_get(object, key), *tiles = json_object_get(object, "tiles");
+    json_t *all = member(object, key), *tiles = member(object, "tiles");
+    json_t *all_properties = member(object, "tileproperties");
     for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at)) {
         const char *id = json_object_iter_key(at);
         if (all != tiles && json_object_get(tiles, id))
@@ -153,7 +163,7 @@ static void add_tiles_by_id(json_builder *b, node *tileset, json_t *object, cons
         node *tile = all == tiles ? add_object(b, tileset, "tile", json_object_iter_value(at))
                                   : add_child(b->job, tileset, "tile", b->where);
         add_attribute(b->job, tile, "id", keep_text(b->job, span_of(id)));
-        json_t *properties = json_object_get(json_object_get(object, "tileproperties"), id);
+        json_t *properties = json_object_get(all_properties, id);
         if (properties)
             add_properties(b, tile, properties);
     }
@@ -199,24 +209,29 @@ static node *add_object(json_builder *b, node *parent, const char *name, json_t 
                  CAROM_MAX_NESTING);
     if (!expect(b, object, JSON_OBJECT, name))
         return NULL;
+    place outer = b->where;
+    const json_t *id = member(object, "id");
+    if (json_is_integer(id))
+        b->where = (place){.file = outer.file, .owner = name, .id = json_integer_value(id)};
     node *n = add_child(b->job, parent, name, b->where);
     b->depth++;
     for (void *at = json_object_iter(object); n && at && going(b->job);
          at = json_object_iter_next(object, at))
         if (!json_is_null(json_object_iter_value(at)))
-            add_member(b, n, object, keep_text(b->job, span_of(json_object_iter_key(at))),
+            add_member(b, n, object, keep_name(b->job, json_object_iter_key(at)),
                        json_object_iter_value(at));
     b->depth--;
+    b->where = outer;
     return n;
 }
 // NOLINTEND(misc-no-recursion)
 
 static node *add_root(json_builder *b, json_t *root, const char *kind)
 {
-    const char *type = json_string_value(json_object_get(root, "type")); // Old files have none.
-    if (!type && same(kind, "map") && !json_object_get(root, "layers"))
+    const char *type = json_string_value(member(root, "type")); // Old files have none.
+    if (!type && same(kind, "map") && !member(root, "layers"))
         fault(b->job, b->where, "not a Tiled map: it has no \"layers\"");
-    if (type && !same(type, kind))
+    if (type && !equal_in_any_case(type, kind))
         return add_child(b->job, NULL, keep_text(b->job, span_of(type)), b->where);
     return add_object(b, NULL, kind, root);
 }
@@ -231,10 +246,11 @@ node *parse_json(job *j, const source *file, const char *kind)
     json_t *root = json_loadb(text.start, text.length, JSON_REJECT_DUPLICATES, &error);
     if (!root) {
         had_memory(j, error.line > 0);
-        fault(j, ((place){file->name, (size_t)error.line}), "bad JSON: %s", error.text);
+        fault(j, ((place){.file = file->name, .line = (size_t)error.line}), "bad JSON: %s",
+              error.text);
         return NULL;
     }
-    json_builder b = {.job = j, .where = {file->name, 0}};
+    json_builder b = {.job = j, .where = {.file = file->name}};
     node *n = add_root(&b, root, kind);
     json_decref(root);
     free(b.text.items);

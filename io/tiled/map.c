@@ -102,6 +102,8 @@ static void read_layers(map_reader *r, const node *parent, const layer *group)
                                         [LAYER_GROUP] = "group"};
     job *j = r->library.job;
     for (const node *n = parent->first_child; n && going(j); n = n->next) {
+        if (same(n->name, "object"))
+            fault(j, n->where, "an object is outside any objectgroup");
         int kind = LAYER_GROUP;
         while (kind >= 0 && !same(n->name, kinds[kind]))
             kind--;

@@ -25,6 +25,14 @@ const node *parse_document(job *j, const source *file, const char *kind)
     return going(j) ? root : NULL;
 }
 
+const char *keep_name(job *j, const char *name)
+{
+    char *copy = keep(j, strlen(name) + 1, 1);
+    for (size_t i = 0; copy && name[i]; i++)
+        copy[i] = (char)ascii_lower(name[i]);
+    return copy ? copy : "";
+}
+
 node *add_child(job *j, node *parent, const char *name, place where)
 {
     node *n = keep(j, 1, sizeof *n);

@@ -81,6 +81,10 @@ static inline answer one_way_of(job *j, const node *n) { return property_of(j, n
 
 // For the two parsers. Names and values must last as long as the job.
 
+/// Keeps the name of an element or an attribute in lower case, as Tiled writes them all.
+#define keep_name NAME(keep_name)
+const char *keep_name(job *j, const char *name);
+
 /// `parent` is null for the root. Gives null if memory runs out.
 #define add_child NAME(add_child)
 node *add_child(job *j, node *parent, const char *name, place where);

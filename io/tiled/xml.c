@@ -29,7 +29,7 @@ static xml_builder *builder_of(void *parser) { return ((xmlParserCtxt *)parser)-
 
 static place here(void *parser)
 {
-    return (place){builder_of(parser)->file, (size_t)xmlSAX2GetLineNumber(parser)};
+    return (place){.file = builder_of(parser)->file, .line = (size_t)xmlSAX2GetLineNumber(parser)};
 }
 
 static const node *innermost(const xml_builder *b)
@@ -65,7 +65,7 @@ static void add_cell(xml_builder *b, const xmlChar **attributes, int count)
     span gid = span_of("0");
     for (int i = 0; i < count; i++) {
         xml_attribute a = attribute_at(attributes, i);
-        if (same(a.name, "gid"))
+        if (equal_in_any_case(a.name, "gid"))
             gid = (span){a.value, (size_t)(a.end - a.value)};
     }
     append_characters(b->job, &b->text, gid);
@@ -78,11 +78,11 @@ static void add_element(void *parser, const char *name, const xmlChar **attribut
     xml_builder *b = builder_of(parser);
     job *j = b->job;
     node *parent = b->depth > 0 ? b->open[b->depth - 1] : NULL;
-    node *n = add_child(j, parent, keep_text(j, span_of(name)), here(parser));
+    node *n = add_child(j, parent, keep_name(j, name), here(parser));
     for (int i = 0; i < count; i++) {
         xml_attribute a = attribute_at(attributes, i);
         if (!a.prefix)
-            add_attribute(j, n, keep_text(j, span_of(a.name)), keep_value(j, a));
+            add_attribute(j, n, keep_name(j, a.name), keep_value(j, a));
     }
     if (b->depth == 0)
         b->root = n;
@@ -100,7 +100,7 @@ static void begin_element(void *parser, const xmlChar *local_name, const xmlChar
     if (b->depth == CAROM_MAX_NESTING)
         too_much(b->job, here(parser), "elements are nested deeper than the limit of %d",
                  CAROM_MAX_NESTING);
-    else if (same(name, "tile") && holds_cells(innermost(b)))
+    else if (equal_in_any_case(name, "tile") && holds_cells(innermost(b)))
         add_cell(b, attributes, count);
     else
         add_element(parser, name, attributes, count);
@@ -143,7 +143,7 @@ static void note_error(void *parser, xml_error *error)
     xml_builder *b = builder_of(parser);
     const char *message = error->message ? error->message : "";
     if (had_memory(b->job, error->code != XML_ERR_NO_MEMORY) && error->level >= XML_ERR_ERROR)
-        fault(b->job, ((place){b->file, (size_t)error->line}), "bad XML: %.*s",
+        fault(b->job, ((place){.file = b->file, .line = (size_t)error->line}), "bad XML: %.*s",
               (int)strcspn(message, "\n"), message);
 }
 

@@ -1,7 +1,6 @@
 // Turkish has a decimal comma, and its "I" is not the capital of "i".
-#include "carom/io.h"
-#include "files.h"
 #include "seeds.h"
+#include "tiled_maps.h"
 
 #include <locale.h>
 
@@ -51,11 +50,21 @@ TEST(the_hosts_locale_changes_no_table)
     carom_table_destroy(table);
 }
 
+TEST(the_hosts_locale_changes_no_tiled_map)
+{
+    need_turkish();
+    expect_box(MAP(OBJECTS("<object WIDTH='1.5' height='2'/>")), 0, 0, 1.5, 2);
+    expect_box(JSON_MAP("", JSON_OBJECTS("{'WIDTH':1.5,'height':2}")), 0, 0, 1.5, 2);
+    setlocale(LC_ALL, "C");
+    unload();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_hosts_locale_changes_no_level),
         cmocka_unit_test(the_hosts_locale_changes_no_table),
+        cmocka_unit_test(the_hosts_locale_changes_no_tiled_map),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

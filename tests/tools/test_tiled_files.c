@@ -1,7 +1,6 @@
 // The ways to save a Tiled map, the files that it includes, its choice of layers, and its limits.
 #include "tiled_maps.h"
 
-#include <locale.h>
 #include <sys/stat.h>
 
 // The cells 1, 0, 1 mirrored; 0, 1, 1.
@@ -113,13 +112,27 @@ TEST(xml_is_read_in_the_encoding_that_it_declares)
     expect_fault(JSON_MAP("", JSON_OBJECTS("{'name':'caf\xE9'}")), "UTF-8");
 }
 
-TEST(the_hosts_locale_changes_nothing)
+TEST(names_are_read_in_any_letter_case)
 {
-    if (!setlocale(LC_ALL, "de_DE.UTF-8") && !setlocale(LC_ALL, "fr_FR.UTF-8"))
-        skip();
-    expect_box(MAP(OBJECTS("<object width='1.5' height='2'/>")), 0, 0, 1.5, 2);
-    expect_box(JSON_MAP("", JSON_OBJECTS("{'width':1.5,'height':2}")), 0, 0, 1.5, 2);
-    setlocale(LC_ALL, "C");
+    expect_box(MAP("<ObjectGroup Name='solid'><OBJECT X='1' Width='2' Height='3'/></ObjectGroup>"),
+               1, 0, 3, 3);
+    expect_box(MAP(TILES(""),
+                   "<Layer name='solid' width='1' height='1'><Data><Tile GID='1'/></Data></Layer>"),
+               0, 0, 10, 10);
+    expect_outline(
+        JSON_MAP("", JSON_OBJECTS("{'X':1,'Polygon':[{'X':0,'Y':0},{'X':2,'Y':0},{'X':0,'Y':3}]}")),
+        1, 0, 3, 0, 1, 3);
+    expect_box(
+        JSON_MAP(JSON_TILES, "{'Type':'TileLayer','Name':'solid','Width':1,'Height':1,'Data':[1]}"),
+        0, 0, 10, 10);
+}
+
+TEST(a_fault_in_json_names_the_nearest_id)
+{
+    expect_fault(JSON_MAP("", JSON_OBJECTS("{'id':6},{'x':'far','id':7}")),
+                 "in the object with id 7, the object's x");
+    expect_fault(JSON_MAP("", "{'type':'objectgroup','id':2,'objects':[{'id':6},{'x':'far'}]}"),
+                 "in the objectgroup with id 2, ");
 }
 
 TEST(what_cannot_be_read_is_refused_by_name)
@@ -133,6 +146,7 @@ TEST(what_cannot_be_read_is_refused_by_name)
     expect_fault(MAP(OBJECTS("<object x='nan'/>")), "\"nan\"");
     expect_fault(MAP(OBJECTS("<object x='0x10'/>")), "\"0x10\"");
     expect_fault(MAP(OBJECTS("<object><polygon points='0,0 1,5,2,5 3,3'/></object>")), "points");
+    expect_fault(MAP("<object width='1' height='1'/>"), "outside any objectgroup");
     expect_fault(MAP_WITH("tileheight='8'", ""), "no tilewidth");
     expect_fault(MAP(TILES("<tile id='1'/><tile id='1'/>")), "tile 1 twice");
     expect_fault(MAP("\n\n<layer>"), "bad XML");
@@ -334,7 +348,8 @@ int main(void)
         cmocka_unit_test(chunks_lie_anywhere_and_join_up),
         cmocka_unit_test(json_from_before_tiled_1_2_is_read),
         cmocka_unit_test(xml_is_read_in_the_encoding_that_it_declares),
-        cmocka_unit_test(the_hosts_locale_changes_nothing),
+        cmocka_unit_test(names_are_read_in_any_letter_case),
+        cmocka_unit_test(a_fault_in_json_names_the_nearest_id),
         cmocka_unit_test(what_cannot_be_read_is_refused_by_name),
         cmocka_unit_test(neither_a_dtd_nor_an_entity_is_loaded),
         cmocka_unit_test(included_files_are_in_either_format_and_relative_to_what_names_them),
