@@ -53,6 +53,12 @@ static bool is_needed_twice(const carom_level_file *file, size_t surface)
            file->def.categories[surface] == CAROM_CATEGORY_BARRIER;
 }
 
+/// Where walls have a solid side, an even number of them at a point are only outlines that touch.
+static bool is_branch(const carom_level_file *file, size_t surface, uint32_t valence)
+{
+    return valence > 2 && !(file->open_on_right && is_boundary(file, surface) && valence % 2 == 0);
+}
+
 typedef struct {
     const tree_box *points;
     uint32_t from, nearest;
@@ -133,7 +139,7 @@ level_flaws find_flaws(const carom_level_file *file, size_t place_limit)
             note(&flaws, FLAW_DUPLICATE, flaw_at(file, surface * width, width, original));
     }
     for (size_t joint = 0; joint < joint_count; joint++)
-        if (joined.valences[joint] == 1 || joined.valences[joint] > 2)
+        if (joined.valences[joint] == 1 || is_branch(file, joint / width, joined.valences[joint]))
             note(&flaws, joined.valences[joint] == 1 ? FLAW_OPEN : FLAW_BRANCH,
                  flaw_at(file, joint, width - 1, CAROM_NO_INDEX));
     if (width == 2)

@@ -3,7 +3,7 @@ find_path(LIBCSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(LIBCSV_LIBRARY csv REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(io_packages REQUIRED assimp geos jansson libxml-2.0 libzstd zlib)
+pkg_check_modules(io_packages REQUIRED assimp geos>=3.11 jansson>=2.14 libxml-2.0 libzstd zlib)
 # Plain paths, so that a user of the installed package need not find each dependency again.
 set(dependencies ${LIBCSV_LIBRARY} ${Iconv_LIBRARIES} ${io_packages_LINK_LIBRARIES})
 list(TRANSFORM io_packages_LIBRARIES PREPEND -l OUTPUT_VARIABLE links)

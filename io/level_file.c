@@ -14,12 +14,13 @@ typedef struct {
 } level_format;
 
 static const level_format formats[] = {
-    {".csv", read_csv_walls, 2, NO_PARTS}, {".wad", read_wad, 2, MAPS},
-    {".tmx", read_tiled, 2, LAYERS},       {".tmj", read_tiled, 2, LAYERS},
-    {".json", read_tiled, 2, LAYERS},      {".obj", read_obj, 3, OBJECTS},
-    {".stl", read_stl, 3, OBJECTS},        {".ply", read_ply, 3, OBJECTS},
-    {".gltf", read_gltf, 3, OBJECTS},      {".glb", read_gltf, 3, OBJECTS},
-    {".fbx", read_fbx, 3, OBJECTS},
+    {".csv", read_csv_walls, 2, NO_PARTS}, {".tsv", read_csv_walls, 2, NO_PARTS},
+    {".txt", read_csv_walls, 2, NO_PARTS}, {".wad", read_wad, 2, MAPS},
+    {".tmx", read_tiled, 2, LAYERS},       {".xml", read_tiled, 2, LAYERS},
+    {".tmj", read_tiled, 2, LAYERS},       {".json", read_tiled, 2, LAYERS},
+    {".obj", read_obj, 3, OBJECTS},        {".stl", read_stl, 3, OBJECTS},
+    {".ply", read_ply, 3, OBJECTS},        {".gltf", read_gltf, 3, OBJECTS},
+    {".glb", read_gltf, 3, OBJECTS},       {".fbx", read_fbx, 3, OBJECTS},
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };

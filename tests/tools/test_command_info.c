@@ -162,6 +162,25 @@ TEST(a_tiled_map_has_layers_a_solid_area_and_spawn_points)
     assert_contains(output, "\"<hero> \"1\"\" at (40, 70)\n");
 }
 
+TEST(solids_that_touch_at_a_corner_are_no_branch)
+{
+    write_text("a.xml", "<map tilewidth='8' tileheight='8'><objectgroup name='solid'>"
+                        "<object width='8' height='8'/><object x='8' y='8' width='8' height='8'/>"
+                        "</objectgroup></map>");
+    describe("a.xml");
+    expect_json(field("surfaces"), "8");
+    places_of("branches", 0);
+}
+
+TEST(walls_are_read_under_the_names_that_spreadsheets_give)
+{
+    write_text("a.tsv", "x0\ty0\tx1\ty1\n0\t0\t1\t2\n");
+    describe("a.tsv");
+    expect_json(field("max"), "[1.0,2.0]");
+    write_text("a.txt", "x0\ty0\tx1\ty1\tcategory\n0\t0\t1\t2\t4\n");
+    expect_failure(1, "carom info a.txt", "\"category\" looks like category_bits");
+}
+
 TEST(names_stay_text)
 {
     write_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\no caf\xC3\xA9 \"%s\" \x1B[2J\nf 1 2 3\n");
@@ -182,6 +201,8 @@ int main(void)
         cmocka_unit_test(a_gap_joins_two_loose_ends_and_a_lone_wall_has_none),
         cmocka_unit_test(gaps_among_scattered_walls_agree_with_brute_force),
         cmocka_unit_test(a_tiled_map_has_layers_a_solid_area_and_spawn_points),
+        cmocka_unit_test(solids_that_touch_at_a_corner_are_no_branch),
+        cmocka_unit_test(walls_are_read_under_the_names_that_spreadsheets_give),
         cmocka_unit_test(names_stay_text),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);

@@ -174,8 +174,8 @@ TEST(bad_requests_are_refused)
     carom_io_error error;
     assert_int_equal(carom_level_file_load(NULL, "gone.wad", &file, &error), CAROM_ERROR_FILE);
     assert_contains(error.cause, "No such file");
-    assert_int_equal(carom_level_file_load(NULL, "a.txt", &file, &error), CAROM_ERROR_FORMAT);
-    assert_contains(error.cause, "\".csv\", \".wad\"");
+    assert_int_equal(carom_level_file_load(NULL, "a.png", &file, &error), CAROM_ERROR_FORMAT);
+    assert_contains(error.cause, "\".csv\", \".tsv\"");
     assert_int_equal(carom_level_file_load(NULL, NULL, &file, &error), CAROM_ERROR_NULL);
     carom_load_def def = {0};
     assert_int_equal(carom_level_file_load(&def, "a.csv", &file, &error), CAROM_ERROR_BAD_DEF);
