@@ -112,18 +112,16 @@ static bool read_names(header_reading *reading, const char *last)
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)header->separator);
-    for (header->body_line = header->line; !reading->has_ended && !csv_error(&parser) &&
-                                           header->body_line < header->line + MAX_HEADER_LINES;
-         header->body_line++) {
+    for (int i = 0; i < MAX_HEADER_LINES && !reading->has_ended && !csv_error(&parser); i++) {
         span line = take_line(&header->body);
+        header->body_line++;
         if (header->body.start > last)
             break;
         csv_parse(&parser, line.start, line.length, read_name, end_names, reading);
         // A title may have stray quotation marks, but none must swallow the rows that follow.
         csv_set_opts(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
     }
-    if (!reading->has_ended && !csv_error(&parser) && header->body.start <= last &&
-        header->body.length == 0)
+    if (!reading->has_ended && !csv_error(&parser) && header->body.length == 0)
         csv_fini(&parser, read_name, end_names, reading);
     int error = csv_error(&parser);
     csv_free(&parser);
@@ -165,7 +163,7 @@ static bool search(span text, const char *separators, header_reading *best)
                 continue;
             header_reading reading = {.columns = best->columns,
                                       .column_count = best->column_count,
-                                      .header = {number, 0, from_line, *separator, 0, {0}}};
+                                      .header = {number, number, from_line, *separator, 0, {0}}};
             if (!read_names(&reading, last))
                 return false;
             if (is_complete(&reading) ? !is_complete(best) : reading.matches > best->matches)
