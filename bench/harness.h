@@ -82,4 +82,5 @@ void bench_step_2d(Bench &bench);
 void bench_step_3d(Bench &bench);
 void bench_casts_2d(Bench &bench);
 void bench_casts_3d(Bench &bench);
+void bench_walk(Bench &bench);
 void bench_pairs(Bench &bench);

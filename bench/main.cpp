@@ -121,6 +121,7 @@ void run(const Options &options, Printer printer)
     bench_step_3d(bench);
     bench_casts_2d(bench);
     bench_casts_3d(bench);
+    bench_walk(bench);
     bench_pairs(bench);
 
     if (bench.tables.empty())

@@ -91,6 +91,26 @@ static void classify(const walker *w, mover_contact *c)
         c->side = find_tread(w, c) ? SIDE_LEDGE : SIDE_STEEP;
 }
 
+/// A box's corner that is within a skin of a part's corner has a normal that belongs to neither, as
+/// at the foot of a ramp. What counts is the face that the box would meet by going on.
+static void look_past_corner(const walker *w, const core *other, mover_contact *c)
+{
+    const figure *f = &w->figure;
+    dvec forward = lateral_part(w, w->wish), offset = offset_from(&c->part, w->now.at);
+    if (f->shape.kind != CAROM_SHAPE_BOX || dvec_dot(forward, c->normal) >= 0)
+        return;
+    arrival stop = core_arrival(&f->hard, other, offset, dvec_scale(forward, 1 / dvec_length(forward)),
+                                f->hard_radius + c->part.radius, f->girth);
+    if (stop.time == INFINITY || !is_face_normal(&c->part, stop.normal))
+        return;
+    double gap = core_gap_along(&f->whole, other, offset, stop.normal) - f->radius - c->part.radius;
+    if (fabs(gap) <= f->skin) {
+        c->normal = stop.normal;
+        c->gap = gap;
+        c->is_face = true;
+    }
+}
+
 /// Folds `c` into a contact that has the same plane and motion, if there is one.
 static bool merge(walker *w, mover_contact *c)
 {
@@ -160,6 +180,8 @@ static void feel_part(void *context, nearby_part *near, double *limit)
                                  c.clearance < -w->figure.hard_radius;
     }
     c.is_face = is_face_normal(&c.part, c.normal);
+    if (!c.is_face && !part_is_one_way(&c.part))
+        look_past_corner(w, other, &c);
     if (b->after == NULL || (is_nearer(b->after, &c) && !merge(w, &c)))
         insert_in_order(b, &c);
 }

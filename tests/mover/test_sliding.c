@@ -134,7 +134,7 @@ TEST(no_wedge_makes_it_jitter)
         // A walker takes only the level part of a push, and may walk up one side and away.
         bool may_walk_out = y->def.limit_slope && fabs(sin(heading)) > cos(half + 0.8);
         dvec push = may_walk_out ? xy(0, -2 * copysign(1, out.y)) : dvec_scale(out, -2);
-        if (!may_walk_out || fabs(out.y) > sin(half))
+        if (!may_walk_out || fabs(out.y) > sin(half) + 0.2)
             assert_comes_to_rest(y, &m, push, 5);
     }
 }

@@ -73,10 +73,12 @@ TEST(a_steep_slope_is_not_climbed_by_walking_stepping_or_pushing_in_the_air)
         assert_true(m.floor.found && m.wall.found);
 
         go(y, &m, xy(0, 1));
-        for (double height = 1; !m.floor.found; height = feet_of(y, &m, kind).y) {
+        for (int frame = 0; frame < 60; frame++) {
+            double height = feet_of(y, &m, kind).y;
             go(y, &m, xy(0.5, -0.05));
             assert_true(feet_of(y, &m, kind).y < fmax(height - 0.02, y->tolerance));
         }
+        assert_true(m.floor.found);
     }
 }
 
@@ -142,8 +144,9 @@ TEST(snapping_follows_a_hill_but_not_a_jump_or_a_cliff)
         y->def.snap_distance = (float)(0.7 * y->scale);
         mover m = standing(y, kind, xy(-2, 0));
         double stride = random_between(&r, 0.05, 2);
-        while (where(y, &m).x < 5) {
+        for (double x = -2; x < 5; x = where(y, &m).x) {
             go(y, &m, xy(stride, 0));
+            assert_near(where(y, &m).x, x + stride, 4 * y->tolerance);
             assert_true(m.floor.found);
         }
         go(y, &m, xy(0, 0.1));

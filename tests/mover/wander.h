@@ -34,6 +34,9 @@ static inline NAME(shape) wanderer_shape(carom_shape_kind kind, float radius)
     return (NAME(shape)){kind, kind == CAROM_SHAPE_BOX ? 0 : radius, half, NULL};
 }
 
+// One-way surfaces are of another category, since they may be crossed.
+static const carom_filter solid_surfaces = {1, 1};
+
 static inline double distance_between(vec a, vec b) { return dvec_length(dvec_between(a, b)); }
 
 /// A few times the mover's skin.
@@ -47,7 +50,7 @@ static inline const char *check_side(const wanderer *w, vec from)
 {
     vec way = vec_subtract(w->mover.position, from);
     size_t crossed = 0;
-    if (NAME(level_cast_ray_all)(w->level, from, way, NULL, NULL, 0, &crossed) != CAROM_OK)
+    if (NAME(level_cast_ray_all)(w->level, from, way, &solid_surfaces, NULL, 0, &crossed) != CAROM_OK)
         return "a ray was refused";
     return crossed % 2 == 1 || (crossed > 0 && vec_length(way) < 2 * w->radius) ? "crossed a wall"
                                                                                 : NULL;
@@ -63,7 +66,7 @@ static inline const char *check_depth(const wanderer *w)
         inner.radius -= skin;
     bool overlaps = true;
     NAME(level_overlaps_shape)
-    (w->level, &inner, (NAME(pose)){.position = w->mover.position}, NULL, &overlaps);
+    (w->level, &inner, (NAME(pose)){.position = w->mover.position}, &solid_surfaces, &overlaps);
     return overlaps                                 ? "ended in a wall"
            : w->mover.crushed || w->mover.recovered ? "was crushed, or had to recover"
                                                     : NULL;
@@ -196,4 +199,20 @@ static inline const char *wander_in_cave(wanderer *w, carom_shape_kind kind, int
     const char *fault = wander(w, moves);
     NAME(level_destroy)(cave);
     return fault;
+}
+
+typedef const char *wandering(wanderer *w, carom_shape_kind kind, int seed, long moves);
+
+/// The short form of scripts/soak-mover.
+static inline void assert_wanders_soundly(wandering *wander_in_place)
+{
+    for (carom_shape_kind kind = CAROM_SHAPE_BALL; kind <= CAROM_SHAPE_BOX; kind++) {
+        wanderer w = {0};
+        for (int seed = 0; seed < 4; seed++) {
+            const char *fault = wander_in_place(&w, kind, seed, 1000);
+            if (fault != NULL)
+                fail_msg("shape %d in place %d %s", kind, seed, fault);
+        }
+        assert_true(w.blocked > 50 && w.distance > 500);
+    }
 }
