@@ -11,7 +11,8 @@ namespace
 
 const Table walk_table = {
     "A capsule walking",
-    "Radius 0.4 and axis 1, at 5 units a second under gravity, with stairs of 0.35 and slopes of 45 "
+    "Radius 0.4 and axis 1, at 5 units a second under gravity, with stairs of 0.35 and slopes of "
+    "45 "
     "degrees. Each walk starts on a random floor, lasts two seconds and turns once.",
     "ns a frame", "Speed-up"};
 
@@ -52,7 +53,8 @@ std::vector<Walk> make_walks(const Mesh &mesh, Walker &walker, size_t count)
                            float(random.between(box.min.y, box.max.y)),
                            float(random.between(box.min.z, box.max.z))};
         carom3_hit hit;
-        check(carom3_level_cast_shape(level.get(), &capsule, {from, {}}, {0, -4, 0}, nullptr, &hit));
+        check(
+            carom3_level_cast_shape(level.get(), &capsule, {from, {}}, {0, -4, 0}, nullptr, &hit));
         Walk walk = {step_from(hit.safe_position, {0, 1, 0}, 0.05),
                      {random_stride(random), random_stride(random)}};
         if (hit.found && !hit.started_inside && hit.normal.y > 0.8f &&

@@ -63,7 +63,7 @@ typedef enum {
     CAROM_ERROR_DEGENERATE,  ///< A direction is zero or in line with another, or an extent is zero.
     CAROM_ERROR_NOT_CONVEX,
     CAROM_ERROR_BAD_SHAPE, ///< Its kind is unknown, an extent is negative, or a hull has no points.
-    CAROM_ERROR_BAD_SETTING, ///< A number in a def is outside its range, or a mover is a hull.
+    CAROM_ERROR_BAD_SETTING,  ///< A number in a def is outside its range, or a mover is a hull.
     CAROM_ERROR_EMPTY_REGION, ///< No point lies behind all of a region's planes.
     CAROM_ERROR_OUT_OF_MEMORY,
     CAROM_ERROR_FILE,   ///< A file cannot be read.

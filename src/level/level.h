@@ -10,7 +10,7 @@ struct NAME(level) {
     float magnitude; ///< Of its greatest coordinate.
     tree tree;
     carom_level_stats stats;
-    uint64_t revision; ///< Rises with every edit, so that worlds know when to renew their caches.
+    uint64_t revision;   ///< Rises with every edit, so that worlds know when to renew their caches.
     uint32_t categories; ///< Every bit that any surface has.
 };
 

@@ -64,8 +64,10 @@ static bool is_floor(const walker *w, dvec normal)
 static bool find_tread(const walker *w, mover_contact *c)
 {
     const figure *f = &w->figure;
-    double height = rise_of(w, dvec_subtract(c->point, w->now.at.position)) + figure_extent(f, w->up);
-    if (c->is_face || height > highest_ledge_in_steps * w->def->step_height || w->def->step_height == 0)
+    double height =
+        rise_of(w, dvec_subtract(c->point, w->now.at.position)) + figure_extent(f, w->up);
+    if (c->is_face || height > highest_ledge_in_steps * w->def->step_height ||
+        w->def->step_height == 0)
         return false;
     core spare, point = core_of_point((dvec){0});
     waypoint above = {dvec_add_scaled(c->point, w->up, tread_probe_in_skins * f->skin),
@@ -99,8 +101,9 @@ static void look_past_corner(const walker *w, const core *other, mover_contact *
     dvec forward = lateral_part(w, w->wish), offset = offset_from(&c->part, w->now.at);
     if (f->shape.kind != CAROM_SHAPE_BOX || dvec_dot(forward, c->normal) >= 0)
         return;
-    arrival stop = core_arrival(&f->hard, other, offset, dvec_scale(forward, 1 / dvec_length(forward)),
-                                f->hard_radius + c->part.radius, f->girth);
+    arrival stop =
+        core_arrival(&f->hard, other, offset, dvec_scale(forward, 1 / dvec_length(forward)),
+                     f->hard_radius + c->part.radius, f->girth);
     if (stop.time == INFINITY || !is_face_normal(&c->part, stop.normal))
         return;
     double gap = core_gap_along(&f->whole, other, offset, stop.normal) - f->radius - c->part.radius;
@@ -120,6 +123,7 @@ static bool merge(walker *w, mover_contact *c)
         if (!are_parallel(kept->normal, c->normal) || dvec_dot(drift, drift) > 0)
             continue;
         kept->is_face |= c->is_face;
+        kept->is_shared = true;
         kept->gap = min_double(kept->gap, c->gap);
         if (kept->side == SIDE_LEDGE && !find_tread(w, c)) { // The slope goes on past the edge.
             kept->side = SIDE_STEEP;
@@ -176,10 +180,11 @@ static void feel_part(void *context, nearby_part *near, double *limit)
             return;
     } else {
         b->least_clearance = min_double(b->least_clearance, c.clearance);
-        w->contacts.is_buried |= c.part.core != NULL && w->figure.is_point &&
-                                 c.clearance < -w->figure.hard_radius;
+        w->contacts.is_buried |=
+            c.part.core != NULL && w->figure.is_point && c.clearance < -w->figure.hard_radius;
     }
     c.is_face = is_face_normal(&c.part, c.normal);
+    c.is_shared = false;
     if (!c.is_face && !part_is_one_way(&c.part))
         look_past_corner(w, other, &c);
     if (b->after == NULL || (is_nearer(b->after, &c) && !merge(w, &c)))

@@ -1,5 +1,6 @@
-// The way out for a mover whose centre is in solid matter. No contact can show it, since the nearest
-// face of one box may be buried in the next, so the mover tries each of a few straight ways.
+// The way out for a mover whose centre is in solid matter. No contact can show it, since the
+// nearest face of one box may be buried in the next, so the mover tries each of a few straight
+// ways.
 #include "mover/walker.h"
 
 // Each hop takes the mover past the parts that it overlaps. More find a way out of deeper matter.
@@ -27,7 +28,8 @@ static void hop_over_part(void *context, nearby_part *near, double *limit)
     const core *other = part_core(part, &spare);
     dvec offset = offset_from(part, h->at);
     double radius = f->hard_radius + part->radius;
-    if (part_is_one_way(part) || core_separation(&f->hard, other, offset).distance > radius + f->skin)
+    if (part_is_one_way(part) ||
+        core_separation(&f->hard, other, offset).distance > radius + f->skin)
         return;
     radius += 2 * f->skin;
     double beyond = extent_along(other, h->direction) - dvec_dot(offset, h->direction) +

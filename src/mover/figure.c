@@ -14,6 +14,12 @@ void figure_init(figure *f, const NAME(shape) * shape, NAME(rotation) rotation, 
     f->shape = *shape;
     f->rotation = rotation;
     f->whole = core_of_shape(shape, rotation);
+    turn own = turn_of(rotation);
+    FOR_EACH_AXIS (k)
+        f->arms[k] =
+            dvec_scale(own.axes[k], shape->kind == CAROM_SHAPE_BOX ? AXES(shape->half)[k] : 0);
+    if (shape->kind == CAROM_SHAPE_CAPSULE)
+        f->arms[0] = turn_apply(&own, widen(shape->half));
     f->half = core_bounds(&f->whole).max;
     f->least_magnitude = (double)vec_magnitude(f->half) + shape->radius +
                          surroundings_share * surroundings + FLT_MIN / FLT_EPSILON;
@@ -39,7 +45,8 @@ void figure_fit(figure *f, dvec position)
         return;
     double thickness = thickness_of(&f->shape);
     f->grain = grain;
-    f->skin = max_double(skin_in_girths * (thickness + f->shape.radius), least_skin_in_grains * grain);
+    f->skin =
+        max_double(skin_in_girths * (thickness + f->shape.radius), least_skin_in_grains * grain);
     f->radius = max_double(f->shape.radius, f->skin + least_radius_in_grains * grain - thickness);
     f->girth = thickness + f->radius;
     figure_shrink(f, f->skin);

@@ -6,14 +6,15 @@
 
 #include "shape/convex.h"
 
-// The gap that a mover aims to keep. It leaves alone any gap from none to three times this, which holds
-// the rounding of its position, so that a mover at rest keeps its bits.
+// The gap that a mover aims to keep. It leaves alone any gap from none to three times this, which
+// holds the rounding of its position, so that a mover at rest keeps its bits.
 static const double gap_in_grains = 2;
 
 typedef struct {
     NAME(shape) shape;
     NAME(rotation) rotation;
     core whole;
+    dvec arms[DIM];         ///< The whole core reaches each of these either way from its centre.
     vec half;               ///< Of a box that holds the whole core.
     double least_magnitude; ///< Of the coordinates whose rounding matters.
 
@@ -48,8 +49,16 @@ static inline double extent_along(const core *c, dvec direction)
     return dvec_dot(core_support(c, direction), direction);
 }
 
-/// How far the whole shape reaches. It is the same in the opposite direction.
+/// How far the whole core reaches. It is the same in the opposite direction.
+ALWAYS_INLINE double whole_core_extent(const figure *f, dvec direction)
+{
+    double extent = 0;
+    FOR_EACH_AXIS (k)
+        extent += fabs(dvec_dot(f->arms[k], direction));
+    return extent;
+}
+
 static inline double figure_extent(const figure *f, dvec direction)
 {
-    return extent_along(&f->whole, direction) + f->radius;
+    return whole_core_extent(f, direction) + f->radius;
 }

@@ -4,9 +4,6 @@
 // A push is planned from flat planes, so one out of a deep or curved place may take a few.
 enum { MAX_PUSHES = 8 };
 
-// A gap that is negative by less than this is double's rounding of an exact touch.
-static const double exact_touch_in_grains = 1.0 / 64;
-
 /// Failing the usual gap, settles for none, as in a slot of just the mover's width, and then for an
 /// overlap within the skin.
 static bool plan_push(const walker *w, dvec *push)
@@ -25,7 +22,7 @@ static bool push_clear(walker *w)
     const figure *f = &w->figure;
     for (int attempt = 0; attempt < MAX_PUSHES; attempt++) {
         dvec push;
-        if (w->contacts.worst_gap >= -exact_touch_in_grains * f->grain || !plan_push(w, &push))
+        if (w->contacts.worst_gap >= -nothing_in_grains * f->grain || !plan_push(w, &push))
             break;
         double length = dvec_length(push), longest = 2 * (f->girth - w->contacts.worst_gap);
         advance_mover(w, dvec_scale(push, min_double(longest / length, 1)), 0);

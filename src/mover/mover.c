@@ -239,8 +239,7 @@ static carom_status reshape_in_scene(mover *m, const mover_def *def, const scene
 
     bool has_up = dvec_dot(w.up, w.up) > 0;
     double lift = has_up ? figure_extent(&w.figure, w.up) - figure_extent(&before, w.up) : 0;
-    double nudge = 2 * growth_of(&before, &w, m, lift) +
-                   2 * shallow_in_skins * w.figure.skin;
+    double nudge = 2 * growth_of(&before, &w, m, lift) + 2 * shallow_in_skins * w.figure.skin;
     centre_crossings crossed = trace_centre(&w, dvec_scale(w.up, lift));
     dvec place = w.now.at.position = dvec_add_scaled(w.now.at.position, w.up, lift);
     find_footing(&w);

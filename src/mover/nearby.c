@@ -1,6 +1,9 @@
 #include "mover/nearby.h"
 
-// Gathering more saves a second search when the mover is deflected, and costs more parts to look at.
+#include "level/hit.h"
+
+// Gathering more saves a second search when the mover is deflected, and costs more parts to look
+// at.
 static const double slack_in_moves = 0.5, slack_in_girths = 1.0 / 16;
 
 // A course longer than this is better searched along its length than gathered as a box.
@@ -11,6 +14,7 @@ static nearby_part with_first_plane(const figure *f, const scene_part *part, way
     nearby_part near = {.part = *part};
     if (part->core != NULL)
         return near;
+    near.is_rough = true;
     dvec front = surface_front(&part->surface);
     double low = INFINITY, high = -INFINITY;
     FOR_EACH_AXIS (k) {
@@ -20,7 +24,7 @@ static nearby_part with_first_plane(const figure *f, const scene_part *part, way
     }
     bool is_in_front = dvec_dot(front, offset_from(part, at)) > high;
     near.normal = is_in_front ? front : dvec_scale(front, -1);
-    near.height = (is_in_front ? high : -low) + extent_along(&f->whole, front);
+    near.height = (is_in_front ? high : -low) + whole_core_extent(f, front);
     return near;
 }
 
@@ -101,14 +105,49 @@ typedef struct {
     void *context;
 } look;
 
+ALWAYS_INLINE double clearance_of(const nearby_part *near, waypoint at)
+{
+    return dvec_dot(near->normal, offset_from(&near->part, at)) - near->height;
+}
+
+// A surface's own plane cannot rule out the rest of the floor that the mover stands on. The way to
+// the surface from the corner of the core that is nearest to that plane usually can.
+static void refine_plane(const figure *f, nearby_part *near, waypoint at)
+{
+    near->is_rough = false;
+    dvec offset = offset_from(&near->part, at), corner = offset;
+    FOR_EACH_AXIS (k) {
+        double lean = dvec_dot(f->arms[k], near->normal);
+        corner = dvec_add_scaled(corner, f->arms[k], (lean < -f->skin) - (lean > f->skin));
+    }
+    dvec normal = unit_or(surface_offset(&near->part.surface, corner), near->normal);
+    double height = -INFINITY;
+    FOR_EACH_AXIS (k)
+        height = max_double(height, dvec_dot(normal, widen(near->part.surface.corners[k])));
+    height += whole_core_extent(f, normal);
+    if (dvec_dot(normal, offset) - height > clearance_of(near, at)) {
+        near->normal = normal;
+        near->height = height;
+    }
+}
+
+ALWAYS_INLINE bool may_reach(const course *p, const nearby_part *near, double limit)
+{
+    double climb = dvec_dot(near->normal, dvec_add_scaled(p->move, near->part.shift, -p->span));
+    return clearance_of(near, p->start) + min_double(climb, 0) * limit <= p->radius ||
+           dvec_dot(near->normal, near->normal) == 0;
+}
+
 ALWAYS_INLINE void offer(const look *l, nearby_part *near, double *limit)
 {
-    const course *p = &l->course;
-    double clearance = dvec_dot(near->normal, offset_from(&near->part, p->start)) - near->height;
-    double climb = dvec_dot(near->normal, dvec_add_scaled(p->move, near->part.shift, -p->span));
-    if (clearance + min_double(climb, 0) * *limit <= p->radius ||
-        dvec_dot(near->normal, near->normal) == 0)
-        l->visit(l->context, near, limit);
+    if (!may_reach(&l->course, near, *limit))
+        return;
+    if (near->is_rough) {
+        refine_plane(l->figure, near, l->course.start);
+        if (!may_reach(&l->course, near, *limit))
+            return;
+    }
+    l->visit(l->context, near, limit);
 }
 
 static void offer_unkept(void *context, const scene_part *part, double *limit)

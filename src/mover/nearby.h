@@ -11,6 +11,7 @@ typedef struct {
     scene_part part;
     dvec normal;   ///< Of the plane; zero until there is one.
     double height; ///< Of the plane over the part's origin, plus the reach of the mover's core.
+    bool is_rough; ///< The plane is only a surface's own.
 } nearby_part;
 
 typedef struct {
@@ -39,6 +40,7 @@ void nearby_visit(nearby *n, waypoint start, dvec move, double span, double marg
 /// Notes a better plane: one square to the way from the part, which has this core, to the mover.
 static inline void nearby_learn(nearby_part *near, const figure *f, const core *other, dvec normal)
 {
+    near->is_rough = false;
     near->normal = normal;
-    near->height = extent_along(other, normal) + near->part.radius + extent_along(&f->whole, normal);
+    near->height = extent_along(other, normal) + near->part.radius + whole_core_extent(f, normal);
 }

@@ -56,6 +56,7 @@ static double lift_by(walker *w, double rise)
 }
 
 typedef struct {
+    waypoint start;
     dvec forward;   ///< The level part of the wish.
     double to_beat; ///< The share of it that a slide makes good.
     double drop;    ///< From the height of the stride to a little under where the mover stood.
@@ -82,7 +83,24 @@ static stride_outcome take_stride(walker *w, const stair_plan *plan, double *spa
     double highest = plan->highest + rise_of(w, w->carry) * *span;
     if (foothold != NULL && (foothold->is_face || rise_of(w, foothold->point) <= highest))
         return STRIDE_LANDS;
-    return w->contacts.count == 1 && w->contacts.items[0].is_face ? STRIDE_FAILS : STRIDE_IS_TOO_LONG;
+    return w->contacts.count == 1 && w->contacts.items[0].is_face ? STRIDE_FAILS
+                                                                  : STRIDE_IS_TOO_LONG;
+}
+
+/// Under an overhang a step only shuffles the mover within its skin, which would be a jitter.
+static bool has_gained_ground(const walker *w, const stair_plan *plan)
+{
+    dvec gone = dvec_add_scaled(dvec_subtract(w->now.at.position, plan->start.position), w->carry,
+                                plan->start.time - w->now.at.time);
+    return dvec_dot(gone, plan->forward) > 2 * w->figure.skin * dvec_length(plan->forward);
+}
+
+/// A mover that slides freely must not step onto what it would slide straight off again.
+static bool can_stay(const walker *w, const stair_plan *plan)
+{
+    dvec next;
+    return w->def->limit_slope || (steer(w, dvec_add(w->wish, w->carry), 1, &next) &&
+                                   share_made_good(w, plan->forward, next, 1) > -least_gain);
 }
 
 bool climb_stair(walker *w, dvec slide, double span)
@@ -94,19 +112,21 @@ bool climb_stair(walker *w, dvec slide, double span)
     stair_plan plan = {.forward = lateral_part(w, w->wish),
                        .highest = rise_of(w, foothold->point) + step};
     double pace = dvec_length(plan.forward);
-    if (pace == 0 || !faces_low_obstacle(w, plan.forward, plan.highest))
+    if (pace * span <= headroom || !faces_low_obstacle(w, plan.forward, plan.highest))
         return false;
     plan.to_beat = share_made_good(w, plan.forward, slide, span) + least_gain;
     if (plan.to_beat > 1)
         return false;
 
     progress before = w->now;
+    plan.start = before.at;
     plan.drop = lift_by(w, step) + headroom;
     progress raised = w->now;
     span = min_double(span, w->figure.girth / pace);
-    for (int attempt = 1;; attempt++, span /= 2) {
+    for (int attempt = 1; plan.drop > 2 * headroom; attempt++, span /= 2) {
         stride_outcome outcome = take_stride(w, &plan, &span);
-        if (outcome == STRIDE_LANDS && w->now.is_crushed == before.is_crushed)
+        if (outcome == STRIDE_LANDS && has_gained_ground(w, &plan) && can_stay(w, &plan) &&
+            w->now.is_crushed == before.is_crushed)
             return true;
         if (outcome != STRIDE_IS_TOO_LONG || attempt == MAX_STRIDE_ATTEMPTS)
             break;

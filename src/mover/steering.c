@@ -14,7 +14,7 @@ typedef struct {
     dvec normal;
     double advance;
     dvec shift;                 ///< Of the part meanwhile.
-    const mover_contact *doubt; ///< A corner, which counts only if the move runs into it; or null.
+    const mover_contact *doubt; ///< That counts only if the move runs into its part; or null.
     bool has_give;              ///< The part is less than half of the way through the skin.
 } barrier;
 
@@ -36,15 +36,20 @@ static void add_contacts(const walker *w, double span, barrier_list *all)
     for (int k = 0; k < w->contacts.count; k++) {
         const mover_contact *c = &w->contacts.items[k];
         all->items[all->count] = barrier_at(w, c, c->normal, span);
-        all->items[all->count++].doubt = c->is_face ? NULL : c;
+        all->items[all->count++].doubt = c;
     }
 }
 
-/// Whether a move would lean on a contact's plane, and yet pass the part itself.
+/// Whether a move would lean on a contact's plane, and yet pass the part itself. On a face that
+/// happens only to a box whose corner is at the face's very end.
 static bool only_grazes(const walker *w, const mover_contact *c, dvec relative_move)
 {
-    return !c->is_face && dvec_dot(c->normal, relative_move) < 0 &&
-           !runs_into(w, c, w->now.at.position, relative_move);
+    const figure *f = &w->figure;
+    double closing = -dvec_dot(c->normal, relative_move);
+    if (c->is_face && (f->shape.kind != CAROM_SHAPE_BOX || c->is_shared ||
+                       closing * f->girth < 4 * f->skin * dvec_length(relative_move)))
+        return false;
+    return closing > 0 && !runs_into(w, c, w->now.at.position, relative_move);
 }
 
 /// Adds an upright wall for each contact of one side, so that the mover does not ride up it.
@@ -196,7 +201,7 @@ static bool is_squirted(const walker *w, dvec wish, double span, dvec move)
     return dvec_length(move) > greatest_squirt * (fastest + dvec_length(wish) + w->figure.skin);
 }
 
-bool steer(const walker *w, dvec wish, double span, dvec *move)
+static bool find_move(const walker *w, dvec wish, double span, dvec *move)
 {
     barrier_list all;
     all.count = 0;
@@ -211,6 +216,14 @@ bool steer(const walker *w, dvec wish, double span, dvec *move)
     return !is_squirted(w, wish, span, *move);
 }
 
+bool steer(const walker *w, dvec wish, double span, dvec *move)
+{
+    bool has_room = find_move(w, wish, span, move);
+    if (dvec_length(*move) < nothing_in_grains * w->figure.grain)
+        *move = (dvec){0}; // It would change only the bits of a coordinate that is all but zero.
+    return has_room;
+}
+
 bool find_push(const walker *w, double target, dvec *push)
 {
     barrier_list all;
@@ -218,8 +231,8 @@ bool find_push(const walker *w, double target, dvec *push)
     for (int k = 0; k < all.count; k++) {
         const mover_contact *c = &w->contacts.items[k];
         double need = target - c->gap;
-        all.items[k] = (barrier){.normal = c->normal,
-                                 .advance = c->gap < 0 ? need : min_double(need, 0)};
+        all.items[k] =
+            (barrier){.normal = c->normal, .advance = c->gap < 0 ? need : min_double(need, 0)};
     }
     return find_allowed(w, &all, (dvec){0}, push) &&
            dvec_length(*push) <= greatest_leverage * (target - w->contacts.worst_gap);

@@ -65,7 +65,8 @@ typedef struct {
 static waypoint waypoint_along(const hard_sweep *s, double fraction)
 {
     waypoint at = s->walker->now.at;
-    return (waypoint){dvec_add_scaled(at.position, s->move, fraction), at.time + s->span * fraction};
+    return (waypoint){dvec_add_scaled(at.position, s->move, fraction),
+                      at.time + s->span * fraction};
 }
 
 static void sweep_part(void *context, nearby_part *near, double *limit)
@@ -100,8 +101,8 @@ static double back_off(const hard_sweep *s)
     const figure *f = &s->walker->figure;
     core spare;
     mover_contact c;
-    measure_contact(s->walker, &s->part, part_core(&s->part, &spare), waypoint_along(s, s->fraction),
-                    &c);
+    measure_contact(s->walker, &s->part, part_core(&s->part, &spare),
+                    waypoint_along(s, s->fraction), &c);
     dvec relative = dvec_add_scaled(s->move, s->part.shift, -s->span);
     double closing = -dvec_dot(c.normal, relative), need = gap_in_grains * f->grain - c.gap;
     bool is_worthwhile = closing > least_back_off_sine * dvec_length(relative) &&

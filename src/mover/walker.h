@@ -16,6 +16,9 @@ enum {
 // An overlap of up to this many skins is no more than a sweep leaves, at the corner of a box.
 static const double shallow_in_skins = 2.5;
 
+// A gap or a move of less than this is double's rounding of none at all.
+static const double nothing_in_grains = 1.0 / 64;
+
 // Directions that differ by less than this, in radians, are one: rounding has parted them.
 static const double same_direction = 0x1p-14;
 
@@ -35,7 +38,8 @@ typedef struct {
     double clearance; ///< Of the hard body.
     double gap;       ///< Of the whole shape, along the normal.
     contact_side side;
-    bool is_face; ///< It is on a face, so it cannot be a seam or a grazed corner.
+    bool is_face;   ///< It is on a face, so it cannot be a seam.
+    bool is_shared; ///< Other parts touch in the same plane.
 } mover_contact;
 
 typedef struct {

@@ -169,11 +169,11 @@ static void offer_solid(body_search *hunt, const placed *owner, scene_part part)
 static void visit_world(const scene *s, const course *p, scene_visitor *visit, void *context)
 {
     body_search hunt = {.scene = s,
-                          .course = *p,
-                          .offer = offer_solid,
-                          .limit = 1,
-                          .visit_part = visit,
-                          .context = context};
+                        .course = *p,
+                        .offer = offer_solid,
+                        .limit = 1,
+                        .visit_part = visit,
+                        .context = context};
     if (s->world->level != NULL)
         consider(&hunt, ground_ref, BODY_STANDS);
     for (body_role role = ROLE_MOVING; role < ROLE_GHOST; role++)
@@ -185,20 +185,22 @@ static void offer_sensor(body_search *hunt, const placed *owner, scene_part part
     const detail *d = owner->detail;
     if (d->def.is_sensor)
         hunt->visit_sensor(hunt->context,
-                             &(scene_sensor){part, find_slot(hunt->scene->world, part.body)->user_data,
-                                             d->def.region, &d->turn});
+                           &(scene_sensor){part,
+                                           find_slot(hunt->scene->world, part.body)->user_data,
+                                           d->def.region, &d->turn});
 }
 
 void visit_sensors(const scene *s, bounds box, sensor_visitor *visit, void *context)
 {
     dvec half = dvec_scale(dvec_between(box.min, box.max), 0.5);
-    body_search hunt = {
-        .scene = s,
-        .course = {.start.position = dvec_add(widen(box.min), half), .span = 1, .half = narrow(half)},
-        .offer = offer_sensor,
-        .limit = 1,
-        .visit_sensor = visit,
-        .context = context};
+    body_search hunt = {.scene = s,
+                        .course = {.start.position = dvec_add(widen(box.min), half),
+                                   .span = 1,
+                                   .half = narrow(half)},
+                        .offer = offer_sensor,
+                        .limit = 1,
+                        .visit_sensor = visit,
+                        .context = context};
     search_role(&hunt, ROLE_MOVING);
     search_role(&hunt, ROLE_GHOST);
 }
@@ -217,10 +219,10 @@ static bool buries(const scene *s, dvec point)
 {
     bool is_buried = false;
     body_search hunt = {.scene = s,
-                          .course.start.position = point,
-                          .offer = check_burial,
-                          .limit = 1,
-                          .context = &is_buried};
+                        .course.start.position = point,
+                        .offer = check_burial,
+                        .limit = 1,
+                        .context = &is_buried};
     if (s->world->level != NULL)
         consider(&hunt, ground_ref, BODY_STANDS);
     search_role(&hunt, ROLE_FIXED);

@@ -156,7 +156,8 @@ TEST(its_own_body_follows_it_and_is_never_in_its_way)
         own.position = m.position;
         y->def.ignore = add_body(y, own);
         for (int frame = 0; frame < 5; frame++) {
-            assert_ok(NAME(mover_move_in_world)(&m, &y->def, y->world, way(y, xy(0.5, -0.1)), 1, NULL));
+            assert_ok(
+                NAME(mover_move_in_world)(&m, &y->def, y->world, way(y, xy(0.5, -0.1)), 1, NULL));
             assert_ok(NAME(world_move_body)(y->world, y->def.ignore, m.position));
             assert_ok(NAME(world_step)(y->world, 1));
         }
@@ -211,7 +212,8 @@ TEST(sensors_are_listed_in_the_order_that_its_bent_path_crosses_them)
         for (size_t capacity = 2; capacity <= 4; capacity += 2) {
             mover m = standing(y, kind, xy(0, 4));
             NAME(mover_log) log = {.crossings = found, .crossing_capacity = capacity};
-            assert_ok(NAME(mover_move_in_world)(&m, &y->def, y->world, way(y, xy(10, -40)), 1, &log));
+            assert_ok(
+                NAME(mover_move_in_world)(&m, &y->def, y->world, way(y, xy(10, -40)), 1, &log));
             assert_int_equal(log.crossing_count, 4);
             assert_true(found[0].body == first && found[0].was_inside && !found[0].is_inside);
             assert_true(found[1].body == thin && !found[1].was_inside && !found[1].is_inside);

@@ -115,7 +115,10 @@ TEST(the_same_push_into_a_wedge_stops_changing_a_bit)
         ADD_CHAIN(y, xy(-8, 6), xy(0, 0), xy(-8, -6));
         mover m = standing(y, kind, xy(-4, 0));
         assert_comes_to_rest(y, &m, xy(1, 0), 1000);
-        assert_near(where(y, &m).x, kind == BALL ? -0.4 / 0.6 : kind == BOX ? -1.6 : -0.8 / 0.6,
+        assert_near(where(y, &m).x,
+                    kind == BALL  ? -0.4 / 0.6
+                    : kind == BOX ? -1.6
+                                  : -0.8 / 0.6,
                     y->tolerance);
     }
 }
@@ -129,7 +132,8 @@ TEST(no_wedge_makes_it_jitter)
         y->def.limit_slope = random_below(&r, 2);
         y->def.step_height = y->def.snap_distance = (float)(0.3 * y->scale * random_below(&r, 2));
         dvec out = xy(cos(heading), sin(heading));
-        mover m = {.shape = upright(y, kind), .position = spot(y, dvec_scale(out, 1.2 / sin(half)))};
+        mover m = {.shape = upright(y, kind),
+                   .position = spot(y, dvec_scale(out, 1.2 / sin(half)))};
 
         // A walker takes only the level part of a push, and may walk up one side and away.
         bool may_walk_out = y->def.limit_slope && fabs(sin(heading)) > cos(half + 0.8);

@@ -269,7 +269,8 @@ TEST(it_recovers_from_a_corner_of_tiles_by_the_shortest_way)
             add_tile(y, xy(k / 4.0, -0.25), xy((k + 1) / 4.0, 0));
             add_tile(y, xy(0, (k + 8) / 4.0), xy(0.25, (k + 9) / 4.0));
         }
-        mover m = standing(y, kind, xy(-random_between(&r, 0.05, 0.35), -random_between(&r, 0, 0.35)));
+        mover m =
+            standing(y, kind, xy(-random_between(&r, 0.05, 0.35), -random_between(&r, 0, 0.35)));
         mover held = m;
         go(y, &m, xy(0, 0));
         assert_feet(y, &m, kind, -0.4, 0);

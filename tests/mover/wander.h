@@ -46,14 +46,23 @@ static inline double wander_tolerance(const wanderer *w)
 }
 
 /// A path that bends may pass round a corner, but it crosses a closed level's surfaces in pairs.
-static inline const char *check_side(const wanderer *w, vec from)
+static inline bool seems_to_have_crossed(const wanderer *w, vec from)
 {
     vec way = vec_subtract(w->mover.position, from);
     size_t crossed = 0;
-    if (NAME(level_cast_ray_all)(w->level, from, way, &solid_surfaces, NULL, 0, &crossed) != CAROM_OK)
-        return "a ray was refused";
-    return crossed % 2 == 1 || (crossed > 0 && vec_length(way) < 2 * w->radius) ? "crossed a wall"
-                                                                                : NULL;
+    return NAME(level_cast_ray_all)(w->level, from, way, &solid_surfaces, NULL, 0, &crossed) !=
+               CAROM_OK ||
+           crossed % 2 == 1 || (crossed > 0 && vec_length(way) < 2 * w->radius);
+}
+
+/// A ray through a corner counts both of its surfaces, so a second one starts a little aside.
+static inline const char *check_side(wanderer *w, vec from)
+{
+    return seems_to_have_crossed(w, from) &&
+                   seems_to_have_crossed(w,
+                                         vec_add(from, random_heading(&w->random, w->radius / 8)))
+               ? "crossed a wall"
+               : NULL;
 }
 
 static inline const char *check_depth(const wanderer *w)
@@ -82,10 +91,11 @@ static inline const char *check_freedom(wanderer *w)
         NAME(mover) copy = w->mover;
         NAME(hit) hit;
         if (NAME(mover_move_in_level)(&copy, &sliding, w->level, way, NULL) != CAROM_OK ||
-            NAME(level_cast_shape)(w->level, &copy.shape, (NAME(pose)){.position = start}, way, NULL,
-                                   &hit) != CAROM_OK)
+            NAME(level_cast_shape)(w->level, &copy.shape, (NAME(pose)){.position = start}, way,
+                                   NULL, &hit) != CAROM_OK)
             return "a probe was refused";
-        if (!hit.found && distance_between(copy.position, vec_add(start, way)) > 4 * wander_tolerance(w))
+        if (!hit.found &&
+            distance_between(copy.position, vec_add(start, way)) > 4 * wander_tolerance(w))
             return "caught on nothing";
         if (distance_between(copy.position, start) > w->radius / 16)
             return NULL;
@@ -116,7 +126,8 @@ static inline const char *hold_course(wanderer *w, vec move, long times)
         if (fault) {
             dvec at = widen(last), by = widen(move);
             FOR_EACH_AXIS (k)
-                fprintf(stderr, "axis %d: from %.9g by %.9g to %.9g\n", k, DAXES(at)[k], DAXES(by)[k], AXES(w->mover.position)[k]);
+                fprintf(stderr, "axis %d: from %.9g by %.9g to %.9g\n", k, DAXES(at)[k],
+                        DAXES(by)[k], AXES(w->mover.position)[k]);
             fprintf(stderr, "with limit_slope %d, step_height %g and up %g\n", w->def.limit_slope,
                     w->def.step_height, w->def.up.y);
             return fault;

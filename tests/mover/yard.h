@@ -259,10 +259,11 @@ static inline void go_often(yard *y, mover *m, dvec move, int times)
 
 /// Runs the statement that follows in a new yard `y` for each `kind` of shape, `trials` times.
 #define FOR_EACH_YARD(trials) /* NOLINTBEGIN */                                                    \
-    for (int trial = 0; trial < (trials) * yard_rounds(); trial++)                                 \
+    for (int trial = 0; trial < (trials)*yard_rounds(); trial++)                                   \
         for (int kind = 0; kind < KINDS; kind++)                                                   \
             for (rng r = {(uint64_t)(KINDS * trial + kind)}, *once = &r; once; once = NULL)        \
-                for (yard *y = some_yard(&r, (open_kind = kind, open_trial = trial)); y; yard_free(y), y = NULL) /* NOLINTEND */
+                for (yard *y = some_yard(&r, (open_kind = kind, open_trial = trial)); y;           \
+                     yard_free(y), y = NULL) /* NOLINTEND */
 
 /// CAROM_TEST_ROUNDS asks for that many times as many trials.
 static inline int yard_rounds(void)

@@ -57,7 +57,7 @@ typedef struct {
     bool found;
     float fraction; ///< Of the move, when the touch was made or found.
     carom2_vec point;
-    carom2_vec normal;   ///< Of unit length, towards the mover. On the edge of a stair, the tread's.
+    carom2_vec normal; ///< Of unit length, towards the mover. On the edge of a stair, the tread's.
     carom2_vec velocity; ///< Of what is touched, for each unit of time.
     carom_body body;     ///< `CAROM_NO_BODY` for a lone level, or a world's own.
     uint32_t surface;    ///< If it is a level; otherwise `CAROM_NO_INDEX`.
