@@ -64,6 +64,7 @@ static void mount(world *w, carom_body id, carom_body parent)
         body_def def = describe_body(w, parent);
         *carrier = make_body(&w->details, details_take(&w->details), parent, &def);
     }
+    details_mark_lively(&w->details, carrier->detail);
     carom_body *link = find_rider_link(w, parent, id);
     detail_of(w, body_at(w, ref_of(w, id)))->next = *link;
     *link = id;

@@ -41,6 +41,7 @@ void spend_body(world *w, body_ref ref, carom_body other)
     w->departures.items[place].other = other;
     w->departures.items[place].other_user_data = user_data_of(w, other);
     detail_of(w, b)->gone_at = w->clock.now;
+    w->scenery_changed |= is_static(w, ref); // So that its static touches end now too.
     if (ref.role == ROLE_MOVING)
         b->filter = (carom_filter){0, 0};
 }

@@ -7,8 +7,9 @@
 // one still has a margin to rest in and a pace at which to leave an overlap.
 static const float least_girth = 1.0f / 32;
 
-// What stops at an impact grips with this friction, which no slope short of a wall overcomes.
-static const float grip = 1e4f;
+// What stops at an impact grips with this friction, which holds it on a slope of 88 degrees.
+// More makes it so hard to push that what is caught between it and a kinematic body shoots out.
+static const float grip = 32;
 
 static detail blank_detail(void)
 {
@@ -25,6 +26,7 @@ bool details_init(heap *h, detail_pool *pool, const level *ground)
         return false;
     detail *list = pool->list.items;
     list[PLAIN_DETAIL] = list[GROUND_DETAIL] = blank_detail();
+    list[GROUND_DETAIL].previous_lively = list[GROUND_DETAIL].next_lively = GROUND_DETAIL;
     pool->list.count = FIRST_OWN_DETAIL;
     body_def def = list[GROUND_DETAIL].def;
     def.kind = CAROM_BODY_STATIC;
@@ -52,9 +54,37 @@ uint32_t details_take(detail_pool *pool)
     return index;
 }
 
+void details_mark_lively(detail_pool *pool, uint32_t index)
+{
+    detail *list = pool->list.items, *d = &list[index];
+    if (d->next_lively != 0)
+        return;
+    d->previous_lively = list[GROUND_DETAIL].previous_lively;
+    d->next_lively = GROUND_DETAIL;
+    list[d->previous_lively].next_lively = list[GROUND_DETAIL].previous_lively = index;
+}
+
+static void count_in(detail_pool *pool, const detail *d)
+{
+    pool->drifters += d->drifts;
+    pool->watching_scenery[role_for(&d->def)] += d->watches && d->is_scenery;
+}
+
+static void count_out(detail_pool *pool, const detail *d)
+{
+    pool->drifters -= d->drifts;
+    pool->watching_scenery[role_for(&d->def)] -= d->watches && d->is_scenery;
+}
+
 void details_give_back(detail_pool *pool, uint32_t index)
 {
-    pool->list.items[index] = (detail){.next = pool->first_free};
+    detail *list = pool->list.items, *d = &list[index];
+    count_out(pool, d);
+    if (d->next_lively != 0) {
+        list[d->previous_lively].next_lively = d->next_lively;
+        list[d->next_lively].previous_lively = d->previous_lively;
+    }
+    *d = (detail){.next = pool->first_free};
     pool->first_free = index;
     pool->free_count++;
 }
@@ -100,11 +130,6 @@ carom_status check_body_def(body_def *def)
 static bool is_ball(const body_def *def)
 {
     return def->shape.kind == CAROM_SHAPE_BALL && def->level == NULL && def->region == NULL;
-}
-
-static bool is_solid(const body_def *def)
-{
-    return !def->is_sensor && def->response != CAROM_RESPONSE_PASS;
 }
 
 static bool drifts(const body_def *def) { return def->damping != 0 || def->gravity_scale != 1; }
@@ -196,14 +221,19 @@ body make_body(detail_pool *pool, uint32_t index, carom_body id, const body_def 
     if (index == PLAIN_DETAIL)
         return b;
     detail *d = &pool->list.items[index];
+    count_out(pool, d);
     d->def = *def;
     d->id = id;
     d->level = def->level;
     d->watches = !is_solid(def) || def->reports_contacts;
     d->drifts = drifts(def);
+    d->is_scenery = def->kind == CAROM_BODY_STATIC && def->region == NULL;
     d->response = def->response;
     d->group = def->group;
     d->friction = def->response == CAROM_RESPONSE_STOP ? grip : def->friction;
     b.extent = measure_form(d, def);
+    count_in(pool, d);
+    if (d->level != NULL || (d->watches && !d->is_scenery))
+        details_mark_lively(pool, index);
     return b;
 }

@@ -28,9 +28,12 @@ typedef struct {
     // What steps read most comes first.
     carom_body id; ///< CAROM_NO_BODY for a record that is free, shared or the ground's.
     const level *level;
+    uint64_t level_revision; ///< That the world's caches suit.
     carom_body first_rider;
-    bool watches; ///< It reports what it touches.
-    bool drifts;  ///< It has damping or a gravity scale.
+    uint32_t previous_lively, next_lively; ///< 0 if it is not in the pool's ring.
+    bool watches;                          ///< It reports what it touches.
+    bool drifts;                           ///< It has damping or a gravity scale.
+    bool is_scenery; ///< It is static and no region, so the moving things near it find it.
     bool is_turned;
     carom_response response;
     uint32_t group;
@@ -47,11 +50,20 @@ typedef struct {
 
 enum { PLAIN_DETAIL, GROUND_DETAIL, FIRST_OWN_DETAIL };
 
+/// The records that every substep must look at are in a ring through the ground's, so that the
+/// others cost nothing. Those are the levels', the carriers' and the watchers' that are no scenery.
 typedef struct {
     ARRAY(detail) list;
     uint32_t first_free; ///< 0 for none.
     size_t free_count;
+    size_t drifters;
+    size_t watching_scenery[BODY_SETS];
 } detail_pool;
+
+static inline bool any_scenery_watches(const detail_pool *pool)
+{
+    return pool->watching_scenery[ROLE_FIXED] + pool->watching_scenery[ROLE_GHOST] > 0;
+}
 
 #define details_init NAME(details_init)
 /// Makes the two records that every world has.
@@ -68,6 +80,10 @@ uint32_t details_take(detail_pool *pool);
 #define details_give_back NAME(details_give_back)
 void details_give_back(detail_pool *pool, uint32_t index);
 
+#define details_mark_lively NAME(details_mark_lively)
+/// Puts a record in the ring, until it is given back.
+void details_mark_lively(detail_pool *pool, uint32_t index);
+
 #define check_body_def NAME(check_body_def)
 /// Checks all but the parent, and settles what one field implies for the others.
 carom_status check_body_def(body_def *def);
@@ -81,6 +97,11 @@ body_role role_for(const body_def *def);
 #define make_body NAME(make_body)
 /// The records of a body with this def. Fills in `pool`'s record `index`, unless that is 0.
 body make_body(detail_pool *pool, uint32_t index, carom_body id, const body_def *def);
+
+static inline bool is_solid(const body_def *def)
+{
+    return !def->is_sensor && def->response != CAROM_RESPONSE_PASS;
+}
 
 /// A level's surfaces have categories of their own, so the level itself has them all.
 static inline carom_filter filter_for(const body_def *def)

@@ -236,10 +236,8 @@ static float rounding_of(const world *w, const placed *p)
 /// Bodies that block each other never quite touch. Any others do so exactly.
 static void choose_gaps(stretch *s)
 {
-    const placed *both[] = {&s->subject, &s->other};
-    for (int k = 0; k < 2; k++)
-        if (both[k]->detail->def.is_sensor || both[k]->detail->response == CAROM_RESPONSE_PASS)
-            return;
+    if (!is_solid(&s->subject.detail->def) || !is_solid(&s->other.detail->def))
+        return;
     s->touching_gap =
         touch_in_grains * (rounding_of(s->world, &s->subject) + rounding_of(s->world, &s->other));
     float girth = girth_of(s->world, s->subject.body);

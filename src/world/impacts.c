@@ -18,7 +18,7 @@ typedef NAME(impact) impact;
 static void report(world *w, impact i)
 {
     w->stats.impacts++;
-    i.time = w->clock.elapsed + w->clock.now;
+    i.time = time_in_step(w, w->clock.now);
     if (w->def.record_impacts)
         allocated(w, array_push(&w->heap, &w->impacts, i));
 }

@@ -21,12 +21,24 @@ static bool can_run(const world *w, const errand *e)
     return !is_static(w, ref) && detail_of(w, body_at(w, ref))->def.parent == CAROM_NO_BODY;
 }
 
+static bool is_superseded(const world *w, size_t place)
+{
+    for (size_t k = place + 1; k < w->errands.count; k++)
+        if (w->errands.items[k].id == w->errands.items[place].id)
+            return true;
+    return false;
+}
+
 carom_status start_errands(world *w, float duration)
 {
     const errand *first = w->errands.items;
-    for (size_t k = 0; k < w->errands.count; k++)
-        if (can_run(w, &first[k]))
-            TRY(check_vec(errand_velocity(w, &first[k], duration)));
+    for (size_t k = 0; k < w->errands.count; k++) {
+        if (!can_run(w, &first[k]))
+            continue;
+        carom_status status = check_vec(errand_velocity(w, &first[k], duration));
+        if (status != CAROM_OK && !is_superseded(w, k))
+            return status;
+    }
     for (size_t k = 0; k < w->errands.count; k++)
         if (can_run(w, &first[k]))
             leg_at(w, ref_of(w, first[k].id))->velocity = errand_velocity(w, &first[k], duration);
@@ -71,7 +83,7 @@ void crush_body(world *w, uint32_t number, const support *pusher)
     carom_body solid = body_at(w, pusher->obstacle.owner)->id;
     NAME(event)
     e = {.kind = CAROM_EVENT_CRUSH,
-         .time = w->clock.elapsed + w->clock.now,
+         .time = time_in_step(w, w->clock.now),
          .a = p.body->id,
          .b = solid,
          .a_user_data = user_data_of(w, p.body->id),

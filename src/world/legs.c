@@ -131,7 +131,7 @@ void plan_legs(world *w)
     plan_terms terms = {vec_scale(w->gravity, duration), duration, resting_closure,
                         least_contact_margin(w)};
     for (; count - first >= MAX_LANES; first += MAX_LANES) {
-        if (w->has_drifters && any_drifts(w, first)) {
+        if (w->details.drifters > 0 && any_drifts(w, first)) {
             plan_one_by_one(w, first, first + MAX_LANES, terms.fall);
             continue;
         }

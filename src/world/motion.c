@@ -131,6 +131,8 @@ carom_status NAME(world_shift_origin)(world *w, vec origin)
     for (body_role role = 0; role < ROLE_GROUND; role++)
         for (body_ref ref = {role, 0}; ref.number < set_count(set_of(w, role)); ref.number++)
             TRY(check_vec(vec_subtract(leg_at(w, ref)->origin, origin)));
+    for (size_t k = 0; k < w->errands.count; k++)
+        TRY(check_vec(vec_subtract(w->errands.items[k].target, origin)));
 
     for (body_role role = 0; role < ROLE_GROUND; role++) {
         body_set *set = writable_set(w, role);

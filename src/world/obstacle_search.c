@@ -48,9 +48,8 @@ static double distance_at_least(const world *w, const body *b, dvec offset)
     bounds box = box_of(w, b);
     FOR_EACH_AXIS (k)
         DAXES(offset)
-        [k] = max_double(
-            max_double(AXES(box.min)[k] - DAXES(offset)[k], DAXES(offset)[k] - AXES(box.max)[k]),
-            0);
+    [k] = max_double(
+        max_double(AXES(box.min)[k] - DAXES(offset)[k], DAXES(offset)[k] - AXES(box.max)[k]), 0);
     return max_double(to_ball, dvec_length(offset) - grain_at(box.min, vec_magnitude(box.max)));
 }
 

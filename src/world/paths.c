@@ -79,43 +79,64 @@ static uint64_t precedence(const placed *p)
 
 static bool is_convex(const placed *p) { return !p->detail->def.level && !p->detail->def.region; }
 
-static void consider(world *w, body_ref watcher, body_ref other)
+static void consider(world *w, body_ref seeker, body_ref other)
 {
-    placed a = place_body(w, watcher, 0), b = place_body(w, other, 0);
+    placed a = place_body(w, seeker, 0), b = place_body(w, other, 0);
     if (family_of(&a) == family_of(&b) || !(is_convex(&a) || is_convex(&b)) ||
         share_group(w, a.body, b.body) ||
         (other.role != ROLE_GROUND && !filters_meet(own_filter(&a), own_filter(&b))) ||
-        (!w->scenery_changed && is_static(w, watcher) && is_static(w, other)))
+        (!w->scenery_changed && is_static(w, seeker) && is_static(w, other)))
         return;
     bool in_order = precedence(&a) < precedence(&b);
-    meeting m = {in_order ? watcher : other, in_order ? other : watcher};
+    meeting m = {in_order ? seeker : other, in_order ? other : seeker};
     allocated(w, array_push(&w->heap, &w->watch.found, m));
 }
 
-static void consider_static_solids(world *w, body_ref watcher, bounds box)
+static void consider_scenery_in(world *w, body_role role, body_ref seeker, bounds box, bool watches)
 {
-    if (!w->scenery_changed && is_static(w, watcher))
-        return;
-    if (w->level != NULL)
-        consider(w, watcher, ground_ref);
-    if (!allocated(w, set_search(&w->heap, &w->fixed, box, &w->neighbours)))
+    if ((!watches && w->details.watching_scenery[role] == 0) ||
+        !allocated(w, set_search(&w->heap, set_of(w, role), box, &w->neighbours)))
         return;
     for (size_t k = 0; k < w->neighbours.count; k++) {
-        body_ref other = {ROLE_FIXED, w->neighbours.items[k]};
-        if (bounds_overlap(box, box_path(w, other)))
-            consider(w, watcher, other);
+        body_ref other = {role, w->neighbours.items[k]};
+        const detail *d = detail_of(w, body_at(w, other));
+        if ((role == ROLE_FIXED || d->is_scenery) && (watches || d->watches) &&
+            bounds_overlap(box, box_path(w, other)))
+            consider(w, seeker, other);
     }
 }
 
-/// The bodies that are not both static and solid are numbered through these sets in turn.
-static const body_role boxed_roles[] = {ROLE_MOVING, ROLE_DRIVEN, ROLE_GHOST};
+/// Scenery is found through its index, so that what is far from all motion costs nothing.
+static void consider_scenery(world *w, body_ref seeker, bounds box)
+{
+    if (!w->scenery_changed && is_static(w, seeker))
+        return;
+    bool watches = detail_of(w, body_at(w, seeker))->watches;
+    if (watches && w->level != NULL)
+        consider(w, seeker, ground_ref);
+    consider_scenery_in(w, ROLE_FIXED, seeker, box, watches);
+    if (w->details.watching_scenery[ROLE_GHOST] > 0)
+        consider_scenery_in(w, ROLE_GHOST, seeker, box, watches);
+}
 
+static void look_round_from_scenery(world *w)
+{
+    for (size_t k = FIRST_OWN_DETAIL; k < w->details.list.count; k++) {
+        const detail *d = &w->details.list.items[k];
+        if (d->watches && d->is_scenery)
+            consider_scenery(w, ref_of(w, d->id), box_path(w, ref_of(w, d->id)));
+    }
+}
+
+/// Numbers the bodies that are not scenery: the dynamic, then the kinematic solids, then the rest.
 static body_ref boxed_body(const world *w, uint32_t index)
 {
-    const body_role *role = boxed_roles;
-    for (; index >= set_count(set_of(w, *role)); role++)
-        index -= set_count(set_of(w, *role));
-    return (body_ref){*role, index};
+    if (index < set_count(&w->moving))
+        return (body_ref){ROLE_MOVING, index};
+    index -= set_count(&w->moving);
+    if (index < set_count(&w->driven))
+        return (body_ref){ROLE_DRIVEN, index};
+    return (body_ref){ROLE_GHOST, w->watch.ghosts.items[index - set_count(&w->driven)]};
 }
 
 static carom_status create_broad(world *w)
@@ -127,19 +148,21 @@ static carom_status create_broad(world *w)
 static void find_near_paths(world *w)
 {
     watch_workspace *all = &w->watch;
-    uint32_t count = set_count(&w->moving) + set_count(&w->driven) + set_count(&w->ghosts);
+    uint32_t count = set_count(&w->moving) + set_count(&w->driven) + (uint32_t)all->ghosts.count;
     if (!allocated(w, create_broad(w) == CAROM_OK && array_reserve(&w->heap, &all->boxes, count) &&
                           array_reserve(&w->heap, &all->watcher_boxes, all->watchers.count)))
         return;
-    for (uint32_t k = 0; k < count; k++)
+    if (w->scenery_changed && any_scenery_watches(&w->details))
+        look_round_from_scenery(w);
+    for (uint32_t k = 0; k < count; k++) {
         all->boxes.items[k] = box_path(w, boxed_body(w, k));
-    for (size_t k = 0; k < all->watchers.count; k++) {
-        all->watcher_boxes.items[k] = box_path(w, all->watchers.items[k]);
-        consider_static_solids(w, all->watchers.items[k], all->watcher_boxes.items[k]);
+        consider_scenery(w, boxed_body(w, k), all->boxes.items[k]);
     }
+    for (size_t k = 0; k < all->watchers.count; k++)
+        all->watcher_boxes.items[k] = box_path(w, all->watchers.items[k]);
     const carom_pair *pairs;
     size_t pair_count = 0;
-    if (w->failure == CAROM_OK)
+    if (w->failure == CAROM_OK && all->watchers.count > 0)
         w->failure = NAME(broad_find_pairs_between)(all->broad, all->watcher_boxes.items, NULL,
                                                     all->watchers.count, all->boxes.items, NULL,
                                                     count, &pairs, &pair_count);
@@ -161,7 +184,7 @@ void find_meetings(world *w)
 {
     watch_workspace *all = &w->watch;
     all->found.count = all->meetings.count = 0;
-    if (all->watchers.count > 0 && allocated(w, lay_trails(w)))
+    if (all->is_on && allocated(w, lay_trails(w)))
         find_near_paths(w);
     size_t count = all->found.count;
     if (w->failure != CAROM_OK ||

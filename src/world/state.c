@@ -21,6 +21,9 @@ static bool copy_state(const world *from, world *to)
     to->last_serial = from->last_serial;
     to->details.first_free = from->details.first_free;
     to->details.free_count = from->details.free_count;
+    to->details.drifters = from->details.drifters;
+    memcpy(to->details.watching_scenery, from->details.watching_scenery,
+           sizeof to->details.watching_scenery);
     to->stats.bodies = from->stats.bodies;
     to->scenery_changed = true;
     for (size_t k = 0; k < to->slots.count; k++) {

@@ -13,25 +13,35 @@ static void tidy_set(world *w, body_set *set)
         w->slots.items[slot_of(set->bodies.items[number].id)].number = number;
 }
 
+static void enrol_lively_body(world *w, detail *d)
+{
+    watch_workspace *watch = &w->watch;
+    if (d->level != NULL && d->level_revision != d->level->revision) {
+        d->level_revision = d->level->revision;
+        w->clearances_stale = w->scenery_changed = true;
+    }
+    if (d->first_rider != CAROM_NO_BODY)
+        allocated(w, array_push(&w->heap, &watch->carriers, ref_of(w, d->id)));
+    if (!d->watches || d->is_scenery)
+        return;
+    body_ref ref = ref_of(w, d->id);
+    allocated(w, array_push(&w->heap, &watch->watchers, ref));
+    if (ref.role == ROLE_GHOST)
+        allocated(w, array_push(&w->heap, &watch->ghosts, ref.number));
+}
+
 /// Finds the few bodies that need a phase of their own, and whether any level has been edited.
 static void take_census(world *w)
 {
     watch_workspace *watch = &w->watch;
-    watch->watchers.count = watch->carriers.count = watch->ended.count = watch->ended_by.count = 0;
-    w->has_drifters = false;
-    uint64_t revisions = 0;
-    for (size_t k = GROUND_DETAIL; k < w->details.list.count; k++) {
-        const detail *d = &w->details.list.items[k];
-        w->has_drifters |= d->drifts;
-        revisions += d->level != NULL ? d->level->revision : 0;
-        if (d->watches)
-            allocated(w, array_push(&w->heap, &watch->watchers, ref_of(w, d->id)));
-        if (d->first_rider != CAROM_NO_BODY)
-            allocated(w, array_push(&w->heap, &watch->carriers, ref_of(w, d->id)));
-    }
-    if (revisions != w->level_revisions)
-        w->clearances_stale = w->scenery_changed = true;
-    w->level_revisions = revisions;
+    watch->watchers.count = watch->ghosts.count = watch->carriers.count = 0;
+    watch->ended.count = watch->ended_by.count = 0;
+    uint32_t index = GROUND_DETAIL;
+    do {
+        enrol_lively_body(w, &w->details.list.items[index]);
+        index = w->details.list.items[index].next_lively;
+    } while (index != GROUND_DETAIL);
+    watch->is_on = watch->watchers.count > 0 || any_scenery_watches(&w->details);
 }
 
 static void refresh_caches(world *w)
@@ -88,7 +98,7 @@ static bool substep(world *w, double *mark)
     all_inside &= advance_kinematics(w, end);
     remove_listed_bodies(w, departed);
     w->clock.now = end;
-    stats->duration = w->clock.elapsed + end;
+    stats->duration = time_in_step(w, end);
     clock_lap(mark, &stats->move_seconds);
     return all_inside;
 }
@@ -120,8 +130,10 @@ carom_status NAME(world_step)(world *w, float duration)
     double mark = clock_seconds();
     bool all_inside = false;
     for (uint32_t k = 0; k < w->def.substeps && part > 0 && w->failure == CAROM_OK; k++) {
-        w->clock =
-            (substep_clock){.duration = part, .elapsed = (float)k * part, .fall_speed = fall_speed};
+        w->clock = (substep_clock){.duration = part,
+                                   .elapsed = (float)k * part,
+                                   .deadline = min_float((float)(k + 1) * part, duration),
+                                   .fall_speed = fall_speed};
         all_inside = substep(w, &mark);
     }
     if (duration == 0) {

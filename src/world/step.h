@@ -11,6 +11,12 @@ static const float resting_closure = 0.02f;
 // Overlaps shallower than this many grains are rounding, and are left alone.
 static const float overlap_in_grains = 8;
 
+/// A time within the substep, as it is reported. Rounding never carries it into the next one.
+ALWAYS_INLINE float time_in_step(const world *w, float time)
+{
+    return min_float(w->clock.elapsed + time, w->clock.deadline);
+}
+
 ALWAYS_INLINE float resting_speed(const world *w, float girth)
 {
     return resting_closure * girth / w->clock.duration + 2 * w->clock.fall_speed;
@@ -79,7 +85,7 @@ void plan_closely(world *w, uint32_t number);
 ALWAYS_INLINE void end_leg(world *w, uint32_t number, vec place)
 {
     leg *l = &w->moving.legs.items[number];
-    if (UNLIKELY(w->watch.watchers.count > 0))
+    if (UNLIKELY(w->watch.is_on))
         allocated(w, array_push(&w->heap, &w->watch.ended_by, number) &&
                          array_push(&w->heap, &w->watch.ended, *l));
     l->origin = place;

@@ -7,7 +7,7 @@ NAME(event) * report_touch(world *w, const touch *t, bool begins, double time)
 {
     NAME(event)
     e = {.kind = begins ? t->kind : t->kind + 1,
-         .time = w->clock.elapsed + (float)time,
+         .time = time_in_step(w, (float)time),
          .a = t->a,
          .b = t->b,
          .a_user_data = t->a_user_data,
@@ -129,6 +129,7 @@ void sort_events(world *w)
 void watch_release(heap *h, watch_workspace *watch)
 {
     array_release(h, &watch->watchers);
+    array_release(h, &watch->ghosts);
     array_release(h, &watch->carriers);
     array_release(h, &watch->ended);
     array_release(h, &watch->ended_by);

@@ -35,7 +35,10 @@ typedef struct {
 } interval;
 
 typedef struct {
-    ARRAY(body_ref) watchers, carriers;
+    bool is_on;               ///< Something watches.
+    ARRAY(body_ref) watchers; ///< Other than scenery.
+    index_array ghosts;       ///< Those of them that are in that set.
+    ARRAY(body_ref) carriers;
     ARRAY(leg) ended; ///< The legs that impacts have ended, in time order.
     index_array ended_by;
     ARRAY(leg) trails; ///< All of the dynamic bodies' legs, body after body.

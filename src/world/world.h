@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     float duration;
     float elapsed;    ///< In the step's earlier substeps.
+    float deadline;   ///< When it ends, since the start of the step.
     float now;        ///< Every event before this has been resolved.
     float fall_speed; ///< What gravity adds to a speed in the substep.
     bool has_fallen;  ///< It has been added.
@@ -61,10 +62,8 @@ struct NAME(world) {
     carom_world_stats stats;
 
     // Caches and workspace. Any of it may be thrown away between steps.
-    bool clearances_stale;    ///< Something static and solid has been added or moved.
-    bool scenery_changed;     ///< Anything static has, since the last look for touches.
-    uint64_t level_revisions; ///< Summed over the levels, at the last substep.
-    bool has_drifters;        ///< Some body has damping or a gravity scale.
+    bool clearances_stale; ///< Something static and solid has been added or moved.
+    bool scenery_changed;  ///< Anything static has, since the last look for touches.
     const plan_kernels *planner;
     const sift_kernels *sift;
     NAME(broad) * broad;
@@ -116,7 +115,7 @@ static inline body_ref ref_of(const world *w, carom_body id)
 ALWAYS_INLINE const body_set *set_of(const world *w, body_role role)
 {
     const body_set *sets[] = {&w->moving, &w->driven, &w->fixed, &w->ghosts};
-    return sets[role];
+    return sets[role]; // NOLINT(clang-analyzer-core.uninitialized.UndefReturn): never the ground.
 }
 
 static inline body_set *writable_set(world *w, body_role role)

@@ -268,6 +268,35 @@ TEST(begins_and_ends_alternate_and_agree_with_the_overlaps_after_each_step)
     NAME(level_destroy)(r.level);
 }
 
+TEST(a_brick_that_breaks_ends_its_static_touches_at_that_instant)
+{
+    crowd *c = crowd_create(NULL, NULL);
+    body_def brick = block(5, -1, 6, 3, 1, CAROM_BODY_STATIC);
+    brick.response = CAROM_RESPONSE_REMOVE;
+    crowd_add(c, brick);
+    crowd_add(c, sensor(block(5, 2, 6, 4, 1, CAROM_BODY_STATIC)));
+    crowd_add(c, ball(xy(0, 0), xy(3, 0), 0.5f));
+    crowd_step(c, 2, 1);
+    assert_event(events_of(c, 1)[0], CAROM_EVENT_SENSOR_END, c->ids[1], c->ids[0], 0.5, 1e-5);
+    crowd_destroy(c);
+}
+
+TEST(no_event_is_later_than_its_step_however_that_is_divided)
+{
+    for (uint32_t substeps = 1; substeps <= 64; substeps++) {
+        carom_world_def settings = carom_world_def_default();
+        settings.substeps = substeps;
+        crowd *c = crowd_create(&settings, NULL);
+        crowd_add(c, sensor(block(-9, -9, 9, 9, 9, CAROM_BODY_STATIC)));
+        crowd_add(c, ball(xy(0, 0), xy(120, 0), 0.5f));
+        assert_ok(NAME(world_set_bounds)(c->world, &(bounds){vec_splat(-1), vec_splat(1)}));
+        crowd_step(c, 1, frame);
+        float time = events_of(c, 2)[1].time;
+        assert_true(time <= frame && time > 0.999f * frame);
+        crowd_destroy(c);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +310,8 @@ int main(void)
         cmocka_unit_test(a_region_reports_entries_and_exits_even_if_it_is_endless_or_moves),
         cmocka_unit_test(a_body_that_leaves_the_bounds_ends_its_touches_in_that_step),
         cmocka_unit_test(begins_and_ends_alternate_and_agree_with_the_overlaps_after_each_step),
+        cmocka_unit_test(a_brick_that_breaks_ends_its_static_touches_at_that_instant),
+        cmocka_unit_test(no_event_is_later_than_its_step_however_that_is_divided),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -229,6 +229,44 @@ TEST(shifting_the_origin_moves_everything_and_changes_nothing_else)
     NAME(level_destroy)(r.level);
 }
 
+TEST(a_move_that_is_too_fast_can_be_taken_back)
+{
+    crowd *c = crowd_create(NULL, NULL);
+    crowd_add(c, block(-1, -1, 1, 1, 1, CAROM_BODY_KINEMATIC));
+    assert_ok(NAME(world_move_body)(c->world, c->ids[0], xy(9e14, 0)));
+    assert_int_not_equal(NAME(world_step)(c->world, 0.01f), CAROM_OK);
+    assert_int_not_equal(NAME(world_shift_origin)(c->world, xy(-9e14, 0)), CAROM_OK);
+    assert_ok(NAME(world_move_body)(c->world, c->ids[0], xy(3, 0)));
+    crowd_step(c, 1, 0.01f);
+    assert_vec_near(c->defs[0].position, xy(3, 0), 0);
+    crowd_destroy(c);
+}
+
+TEST(a_wall_that_is_switched_on_blocks_even_as_another_edited_level_is_removed)
+{
+    test_level *door = flat_level(true, 50, 1, 0), *chunk = flat_level(true, 1, 1, 0);
+    const uint32_t surfaces[] = {0, 1};
+    assert_ok(NAME(level_set_enabled)(door, surfaces, DIM - 1, false));
+    assert_ok(NAME(level_set_enabled)(chunk, surfaces, DIM - 1, false));
+    crowd *c = crowd_create(NULL, door);
+    carom_body far;
+    assert_ok(NAME(world_add_level)(c->world, chunk, CAROM_BODY_STATIC, pose_at(xy(500, 0)), &far));
+    crowd_add(c, ball(xy(-1, 9), xy(1, 0), 0.5f));
+    body_def feeler = block(-1, -9, 1, -8, 1, CAROM_BODY_STATIC);
+    feeler.is_sensor = true;
+    crowd_add(c, feeler);
+    crowd_step(c, 1, 0.1f);
+    assert_ok(NAME(world_remove_body)(c->world, far));
+    assert_ok(NAME(level_set_enabled)(door, surfaces, DIM - 1, true));
+    crowd_step(c, 1, 0.1f);
+    assert_event(events_of(c, 1)[0], CAROM_EVENT_SENSOR_BEGIN, c->ids[1], CAROM_NO_BODY, 0, 0);
+    crowd_step(c, 8, 0.1f);
+    assert_vec_near(c->defs[0].position, xy(-1, 9), 1e-4);
+    crowd_destroy(c);
+    NAME(level_destroy)(door);
+    NAME(level_destroy)(chunk);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,6 +278,8 @@ int main(void)
         cmocka_unit_test(a_level_blocks_where_it_is_posed_for_as_long_as_it_is_there),
         cmocka_unit_test(a_crowd_stays_in_a_room_that_is_turned_and_shaken),
         cmocka_unit_test(shifting_the_origin_moves_everything_and_changes_nothing_else),
+        cmocka_unit_test(a_move_that_is_too_fast_can_be_taken_back),
+        cmocka_unit_test(a_wall_that_is_switched_on_blocks_even_as_another_edited_level_is_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
