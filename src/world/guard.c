@@ -217,6 +217,16 @@ void seek_obstacles(world *w, uint32_t number, body_role role)
         schedule_hit(w, number, hit);
 }
 
+void widen_gap(world *w, uint32_t number, float grain)
+{
+    float reach = w->moving.bodies.items[number].extent + reach_in_grains * grain;
+    w->nearby.obstacles.count = 0;
+    gather_static(w, number, reach, reach);
+    gather_kinematic(w, number, reach);
+    if (w->failure == CAROM_OK)
+        restore_gap(w, number, grain);
+}
+
 void shift_body(world *w, uint32_t number, vec move)
 {
     leg *l = &w->moving.legs.items[number];

@@ -111,38 +111,3 @@ carom_status NAME(world_apply_impulse)(world *w, carom_body id, vec impulse)
     return NAME(world_set_velocity)(
         w, id, vec_add_scaled(velocity, impulse, body_at(w, ref)->inverse_mass));
 }
-
-/// A side that is at the limit stands for no bound, and stays there.
-static vec shift_sides(vec sides, vec origin)
-{
-    FOR_EACH_AXIS (k)
-        if (fabsf(AXES(sides)[k]) < CAROM_MAX_MAGNITUDE)
-            AXES(sides)[k] -= AXES(origin)[k];
-    return vec_max(vec_min(sides, vec_splat(CAROM_MAX_MAGNITUDE)), vec_splat(-CAROM_MAX_MAGNITUDE));
-}
-
-carom_status NAME(world_shift_origin)(world *w, vec origin)
-{
-    if (w == NULL)
-        return CAROM_ERROR_NULL;
-    TRY(check_vec(origin));
-    dvec level_origin = dvec_subtract(w->level_origin, widen(origin));
-    TRY(check_vec(narrow(level_origin)));
-    for (body_role role = 0; role < ROLE_GROUND; role++)
-        for (body_ref ref = {role, 0}; ref.number < set_count(set_of(w, role)); ref.number++)
-            TRY(check_vec(vec_subtract(leg_at(w, ref)->origin, origin)));
-    for (size_t k = 0; k < w->errands.count; k++)
-        TRY(check_vec(vec_subtract(w->errands.items[k].target, origin)));
-
-    for (body_role role = 0; role < ROLE_GROUND; role++) {
-        body_set *set = writable_set(w, role);
-        for (uint32_t number = 0; number < set_count(set); number++)
-            set_teleport(set, number, vec_subtract(set->legs.items[number].origin, origin));
-    }
-    for (size_t k = 0; k < w->errands.count; k++)
-        w->errands.items[k].target = vec_subtract(w->errands.items[k].target, origin);
-    w->level_origin = level_origin;
-    w->bounds = (bounds){shift_sides(w->bounds.min, origin), shift_sides(w->bounds.max, origin)};
-    w->clearances_stale = w->scenery_changed = true;
-    return CAROM_OK;
-}

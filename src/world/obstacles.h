@@ -125,6 +125,10 @@ void seek_obstacles(NAME(world) * w, uint32_t number, body_role role);
 #define schedule_hit NAME(schedule_hit)
 void schedule_hit(NAME(world) * w, uint32_t number, obstacle_hit hit);
 
+#define widen_gap NAME(widen_gap)
+/// Between steps, nudges a body until it has the gap that a coarser `grain` calls for.
+void widen_gap(NAME(world) * w, uint32_t number, float grain);
+
 #define shift_body NAME(shift_body)
 /// Moves a body's origin by `move`, sliding along any obstacle in the way.
 void shift_body(NAME(world) * w, uint32_t number, vec move);

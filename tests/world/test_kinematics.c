@@ -267,6 +267,27 @@ TEST(a_wall_that_is_switched_on_blocks_even_as_another_edited_level_is_removed)
     NAME(level_destroy)(chunk);
 }
 
+TEST(a_point_stays_on_its_floor_when_the_origin_goes_far_away)
+{
+    test_level *floor = flat_level(false, 4, 5, 0);
+    rng random = {7};
+    for (int trial = 0; trial < 30; trial++) {
+        crowd *c = crowd_create(NULL, floor);
+        assert_ok(NAME(world_set_gravity)(c->world, xy(0, -10)));
+        body_def speck = ball(xy(0.1, 0.1), xy(0, 0), 0);
+        speck.restitution = 0;
+        crowd_add(c, speck);
+        crowd_step(c, 20, 0.02f);
+        vec origin = xy(0, random_between(&random, -3000, 3000));
+        assert_ok(NAME(world_shift_origin)(c->world, xy(0, 0.123)));
+        assert_ok(NAME(world_shift_origin)(c->world, origin));
+        crowd_step(c, 20, 0.02f);
+        assert_near(c->defs[0].position.y + origin.y, -0.123, 0.01);
+        crowd_destroy(c);
+    }
+    NAME(level_destroy)(floor);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -280,6 +301,7 @@ int main(void)
         cmocka_unit_test(shifting_the_origin_moves_everything_and_changes_nothing_else),
         cmocka_unit_test(a_move_that_is_too_fast_can_be_taken_back),
         cmocka_unit_test(a_wall_that_is_switched_on_blocks_even_as_another_edited_level_is_removed),
+        cmocka_unit_test(a_point_stays_on_its_floor_when_the_origin_goes_far_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -288,6 +288,22 @@ TEST(a_bad_def_is_refused_by_name_and_changes_nothing)
     NAME(level_destroy)(wall);
 }
 
+TEST(a_body_that_stops_holds_on_a_steep_slope)
+{
+    test_level *floor = flat_level(false, 50, 1, 0);
+    crowd *c = crowd_create(NULL, floor);
+    assert_ok(NAME(world_set_gravity)(c->world, xy(20, -1)));
+    body_def dart = ball(xy(0, 0.501), xy(0, -1), 0.5f);
+    dart.response = CAROM_RESPONSE_STOP;
+    crowd_add(c, dart);
+    crowd_step(c, 10, 0.01f);
+    vec landed = c->defs[0].position;
+    crowd_step(c, 200, 0.01f);
+    assert_vec_near(c->defs[0].position, landed, 1e-3);
+    crowd_destroy(c);
+    NAME(level_destroy)(floor);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -304,6 +320,7 @@ int main(void)
         cmocka_unit_test(damping_gravity_scale_and_impulses_change_velocity_as_stated),
         cmocka_unit_test(a_swept_move_meets_what_a_teleport_does_not),
         cmocka_unit_test(a_bad_def_is_refused_by_name_and_changes_nothing),
+        cmocka_unit_test(a_body_that_stops_holds_on_a_steep_slope),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -124,7 +124,8 @@ CAROM_API carom_status carom2_world_set_velocities(carom2_world *world, const ca
 
 /// Sweeps a body towards `target` over the next step, meeting what is on the way, and leaves it at
 /// rest. A kinematic body arrives exactly. A dynamic one is only given the velocity that would take
-/// it there. The last call before a step counts. A static body or a rider refuses.
+/// it there. The last call before a step counts. A static body or a rider refuses. A step
+/// refuses while a move would need a speed past `CAROM_MAX_MAGNITUDE`.
 CAROM_API carom_status carom2_world_move_body(carom2_world *world, carom_body id,
                                               carom2_vec target);
 

@@ -18,7 +18,8 @@ typedef struct {
     /// A wall, or an edge of a triangle. `CAROM_NO_BODY` stands for the world's own level.
     void (*surface_line)(void *context, carom2_vec from, carom2_vec to, carom_body level,
                          uint32_t surface);
-    /// The normal of one of the last step's impacts, from its point, as long as `a`'s girth.
+    /// The normal of one of the last step's impacts, from its point, as long as `a`'s girth;
+    /// or of no length, if `a` is gone.
     void (*impact_line)(void *context, carom2_vec from, carom2_vec to);
 } carom2_draw_def;
 

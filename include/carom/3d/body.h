@@ -125,7 +125,8 @@ CAROM_API carom_status carom3_world_set_velocities(carom3_world *world, const ca
 
 /// Sweeps a body towards `target` over the next step, meeting what is on the way, and leaves it at
 /// rest. A kinematic body arrives exactly. A dynamic one is only given the velocity that would take
-/// it there. The last call before a step counts. A static body or a rider refuses.
+/// it there. The last call before a step counts. A static body or a rider refuses. A step
+/// refuses while a move would need a speed past `CAROM_MAX_MAGNITUDE`.
 CAROM_API carom_status carom3_world_move_body(carom3_world *world, carom_body id,
                                               carom3_vec target);
 
