@@ -25,10 +25,7 @@ static inline bool query_admits(const carom_query_def *query, const placed *p)
            p->body->id != query->ignore && family_of(p) != query->ignore;
 }
 
-static inline bool body_is_solid(const placed *p)
-{
-    return !p->detail->def.is_sensor && p->detail->def.response != CAROM_RESPONSE_PASS;
-}
+static inline bool body_is_solid(const placed *p) { return is_solid(&p->detail->def); }
 
 #define scan_bodies NAME(scan_bodies)
 /// Offers each body that the query meets and that `box` may touch while it moves by up to `*limit`
