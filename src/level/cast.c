@@ -73,10 +73,12 @@ ALWAYS_INLINE bool has_elbow_room(const level *l, search *s, vec place, double g
     return !s->room.crowded;
 }
 
-/// Whether the caster fits at `place`, with nothing between there and its start.
-static bool is_safe(const level *l, const search *cast, vec place)
+/// Whether the caster fits at `place`, with nothing between there and its start. If a face is
+/// between, `way_back` is its normal; else it is zero.
+static bool is_safe(const level *l, const search *cast, vec place, dvec *way_back)
 {
     search s;
+    *way_back = (dvec){0};
     if (cast->radius > 0) {
         run_search(l, &s, SEARCH_BALL, (exact_ray){.start = place}, cast->radius, cast->mask, 1);
         if (s.depth_squared > 0)
@@ -85,7 +87,25 @@ static bool is_safe(const level *l, const search *cast, vec place)
     // A ball's centre can still round across if the ball is tiny, or part way into a one-way
     // surface.
     run_search(l, &s, SEARCH_RAY, exact_ray_between(cast->path.start, place), 0, cast->mask, 1);
+    if (s.best != CAROM_NO_INDEX)
+        *way_back = face_towards(surface_front(s.met), surface_side(s.met, cast->path.start));
     return s.best == CAROM_NO_INDEX;
+}
+
+/// Going back along a path that skims a face does not get clear of it, so this steps aside.
+static bool find_safe_place_near(const level *l, const search *s, dvec wanted, double grain,
+                                 vec *place)
+{
+    for (int tries = 0; tries <= DIM; tries++) {
+        dvec way_back;
+        *place = narrow(wanted);
+        if (is_safe(l, s, *place, &way_back))
+            return true;
+        if (dvec_dot(way_back, way_back) == 0)
+            break;
+        wanted = dvec_add_scaled(wanted, way_back, stand_off_in_grains * grain);
+    }
+    return false;
 }
 
 /// For a tight spot: goes back along the path in growing steps until rounding does no harm.
@@ -94,8 +114,8 @@ NEVER_INLINE static vec back_off(const level *l, const search *s, double grain)
     dvec start = widen(s->path.start), move = widen(s->path.move);
     double step = grain / dvec_length(move), back = s->best == CAROM_NO_INDEX ? 0 : step;
     while (back < s->time) {
-        vec place = narrow(dvec_add_scaled(start, move, s->time - back));
-        if (is_safe(l, s, place))
+        vec place;
+        if (find_safe_place_near(l, s, dvec_add_scaled(start, move, s->time - back), grain, &place))
             return place;
         back = 2 * back + step;
     }
