@@ -127,13 +127,24 @@ void core_facet(const core *c, dvec direction, double slack, facet *f)
     }
 }
 
+/// Which way a corner points if it is under about 15 degrees, as an edge's end is; or else zero.
+static dvec way_of_tip(const facet *f, dvec up, size_t k)
+{
+    dvec way = dvec_subtract(f->points[k], f->points[k + 1 < f->count ? k + 1 : 0]);
+    dvec other = dvec_subtract(f->points[k], f->points[(k > 0 ? k : f->count) - 1]);
+    double along = dvec_dot(way, other);
+    bool sharp = along * fabs(along) > 0.93 * dvec_dot(way, way) * dvec_dot(other, other);
+    return sharp ? dvec_reject(way, up) : (dvec){0};
+}
+
 bool facet_side(const facet *f, dvec up, size_t k, dvec *side)
 {
-    // An edge has its two ends as sides too.
-    if (k >= (f->count == 2 ? 4 : f->count))
+    if (k >= 2 * f->count)
         return false;
-    dvec along = dvec_subtract(f->points[(k + 1) % f->count], f->points[k % f->count]);
-    dvec outward = k < f->count ? dvec_cross(along, up) : dvec_reject(dvec_scale(along, -1), up);
+    // With any slack, a sliver's long sides meet far beyond its tip, so that is a side too.
+    dvec outward = k < f->count
+                       ? dvec_cross(dvec_subtract(f->points[(k + 1) % f->count], f->points[k]), up)
+                       : way_of_tip(f, up, k - f->count);
     *side = dvec_dot(outward, outward) > 0 ? dvec_unit(outward) : outward;
     return true;
 }

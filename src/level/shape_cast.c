@@ -70,7 +70,13 @@ NEVER_INLINE static arrival arrive_thinly(const shape_cast *c, const core *obsta
         return pressing;
     arrival of_whole = core_arrival(&c->probe.core, obstacle, start, move, radius, INFINITY);
     arrival first = of_whole.time <= of_inner.time ? of_whole : of_inner;
-    return first.time <= pressing.time ? first : pressing;
+    if (first.time > pressing.time)
+        return pressing;
+    // So slight a radius has no normal of its own at a seam.
+    if (pressing.time < INFINITY &&
+        (first.time - pressing.time) * dvec_dot(pressing.normal, move) <= 2 * radius)
+        first.normal = pressing.normal;
+    return first;
 }
 
 /// False if the surface stays well clear of the shape, up to the time found so far.

@@ -103,7 +103,8 @@ static void find_patch(const core *a, const core *b, dvec offset, dvec normal, d
         p->points[p->count].on_b = clipped->points[p->count];
     dvec side, up = dvec_scale(normal, by_a ? -1 : 1);
     for (size_t k = 0; facet_side(window, up, k, &side); k++)
-        clip(p, side, window->points[k % window->count], slack);
+        if (dvec_taxicab(side) > 0)
+            clip(p, side, window->points[k % window->count], slack);
 
     size_t count = 0;
     for (size_t k = 0; k < p->count; k++) {

@@ -80,5 +80,6 @@ void core_facet(const core *c, dvec direction, double slack, facet *f);
 
 #define facet_side NAME(facet_side)
 /// The outward unit normal of the plane that stands along `up` on the `k`th side of a facet with
-/// two points or more, through the point `k % count`. False if there is no such side.
+/// two points or more, through the point `k % count`. It is zero for a side that bounds
+/// nothing. False if there is no such side.
 bool facet_side(const facet *f, dvec up, size_t k, dvec *side);

@@ -13,6 +13,7 @@ typedef struct {
     double tolerance, sliding_speed;
 
     arrival entry; ///< Into the last slab, or minus infinity if it starts well inside them all.
+    double entry_speed; ///< Along the entry's normal.
     /// When it is deeper than the tolerance in every slab, which tells pressing from grazing.
     interval pressing;
 } passage;
@@ -29,6 +30,7 @@ ALWAYS_INLINE passage passage_of(const core *a, const core *b, dvec offset, dvec
                      core_tolerance(a, b, offset, radius),
                      sliding_part * dvec_taxicab(velocity),
                      {.time = -INFINITY},
+                     0,
                      {0, INFINITY}};
 }
 
@@ -48,8 +50,14 @@ ALWAYS_INLINE bool pass_through(passage *p, dvec axis, interval shadow)
         margin = -margin;
     }
     double pace = 1 / speed, time = gap > p->tolerance ? gap / speed : 0;
-    if (gap >= -p->tolerance && time > p->entry.time)
-        p->entry = (arrival){time, dvec_scale(axis, facing)};
+    if (gap >= -p->tolerance && time > p->entry.time) {
+        // Of slabs that tie but for rounding, the first gives the normal: b's faces come first.
+        if (p->entry.time < 0 || (time - p->entry.time) * p->entry_speed > p->tolerance) {
+            p->entry.normal = dvec_scale(axis, facing);
+            p->entry_speed = speed;
+        }
+        p->entry.time = time;
+    }
     p->pressing.low = max_double(p->pressing.low, (gap + margin) * pace);
     p->pressing.high = min_double(p->pressing.high, (height + half - margin) * pace);
     return p->pressing.low < p->pressing.high && p->entry.time <= p->limit;

@@ -171,7 +171,7 @@ static inline double best_gap_from_edges(const cloud *a, const cloud *b)
             continue;
         dvec from = a->points[n / a->count], edge = dvec_subtract(a->points[n % a->count], from);
         best = widest(best, a, b, normal_to(edge, (dvec){.x = 3, .y = 7}));
-        for (size_t k = n % a->count + 1; DIM == 3 && k < a->count; k++)
+        for (size_t k = n % a->count + 1; k < (DIM == 3 ? a->count : 0); k++)
             best = widest(best, a, b, normal_to(edge, dvec_subtract(a->points[k], from)));
         for (size_t i = 0; DIM == 3 && i < b->count; i++) {
             dvec across = normal_to(edge, dvec_subtract(b->points[i], from));

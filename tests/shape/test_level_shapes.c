@@ -87,6 +87,31 @@ TEST(a_box_lands_on_the_last_sliver_of_a_ledge)
     assert_false(cast(&d, NAME(box)(vec_splat(0.5f)), at(2.5, 1.5, 0), xyz(0, -2, 0)).found);
 }
 
+TEST(a_tip_that_lands_right_on_a_seam_gets_the_floors_normal)
+{
+    drawing d = {0};
+    draw_wall(&d, -9, 0, 0, 0);
+    draw_wall(&d, 0, 0, 9, 0);
+    for (int k = 0; k < 7 * 7 * 3; k++) {
+        vec tip = xyz(k % 7 - 3, -1, k / 49 - 1), move = xyz(k / 7 % 7 - 3, -3, 0);
+        pose start = {.position = vec_scale(vec_add(tip, move), -1)};
+        NAME(hit) hit = cast(&d, NAME(capsule)(tip, 0), start, vec_scale(move, 2));
+        assert_near(hit.fraction, 0.5, 1e-6);
+        assert_vec_near(hit.normal, xyz(0, 1, 0), 1e-6);
+    }
+}
+
+TEST(a_ray_that_skims_a_floor_is_safe_near_where_it_stops)
+{
+    drawing d = {.shift = xyz(0, 8, 0)};
+    draw_wall(&d, -20, 0, 20, 0);
+    draw_wall(&d, 8, -1, 8, 1);
+    pose start = {.position = xyz(-8, nextafterf(8, 9), 1)};
+    NAME(hit) hit = cast(&d, NAME(ball)(0), start, xyz(17, 8 - start.position.y, 0));
+    assert_true(hit.found && hit.safe_position.x < 8 && hit.safe_position.y > 8);
+    assert_vec_near(hit.safe_position, xyz(8, 8, 1), 1e-4);
+}
+
 TEST(a_capsules_cap_meets_the_end_of_a_wall)
 {
     drawing d = {0};
@@ -401,6 +426,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_lands_on_the_last_sliver_of_a_ledge),
+        cmocka_unit_test(a_tip_that_lands_right_on_a_seam_gets_the_floors_normal),
+        cmocka_unit_test(a_ray_that_skims_a_floor_is_safe_near_where_it_stops),
         cmocka_unit_test(a_capsules_cap_meets_the_end_of_a_wall),
         cmocka_unit_test(boxes_that_share_only_a_corner_pass_each_other),
         cmocka_unit_test(a_touching_shape_slides_over_seams_on_level_and_sloping_floors),

@@ -101,6 +101,33 @@ static void check_faces(const NAME(hull) * hull, const vec *points, size_t count
     }
 }
 
+TEST(a_needle_of_a_hull_is_touched_only_along_its_length)
+{
+    rng r = {5};
+    shape slab = NAME(box)(xyz(9, 1, 9));
+    for (int k = 0; k < 200; k++) {
+        // Rounding takes the points just out of line.
+        vec points[5], way = random_vec(&r, 1), middle = random_vec(&r, 1);
+        way.y = middle.y = 0;
+        for (int i = 0; i < 5; i++)
+            points[i] = vec_add(middle, vec_scale(way, 0.3f * (float)(i - 2)));
+        NAME(hull) * hull;
+        assert_ok(NAME(hull_create)(NULL, points, COUNT_OF(points), &hull));
+        shape needle = NAME(hull_shape)(hull);
+        NAME(manifold) m;
+        NAME(meeting) meeting;
+        assert_ok(NAME(shapes_collide)(&needle, at(0, 0, 0), &slab, at(0, -0.9, 0), &m));
+        assert_true(m.count >= 2);
+        for (uint32_t i = 0; i < m.count; i++)
+            assert_vec_near(m.points[i], middle, 0.6 * dvec_length(widen(way)) + 1e-5);
+        assert_vec_near(vec_add(m.points[0], m.points[1]), vec_scale(middle, 2), 1e-4);
+        assert_ok(NAME(shapes_meet)(&needle, at(0, 0, 0), xyz(0, 0, 0), &slab, at(0, -2, 0),
+                                    xyz(0, 2, 0), &meeting));
+        assert_vec_near(meeting.point, middle, 0.21 * dvec_length(widen(way)));
+        NAME(hull_destroy)(hull);
+    }
+}
+
 TEST(a_hull_holds_its_cloud_whatever_the_order_and_however_flat)
 {
     for (uint64_t seed = 0; seed < 1500 * EFFORT; seed++) {
@@ -229,6 +256,7 @@ int main(void)
         cmocka_unit_test(turned_cubes_touch_face_to_face),
         cmocka_unit_test(two_moving_boxes_meet_at_the_middle_of_their_shared_face),
         cmocka_unit_test(a_face_that_rounding_has_folded_still_gives_a_whole_contact),
+        cmocka_unit_test(a_needle_of_a_hull_is_touched_only_along_its_length),
         cmocka_unit_test(a_hull_holds_its_cloud_whatever_the_order_and_however_flat),
         cmocka_unit_test(a_block_of_points_is_its_corners_in_as_many_dimensions_as_it_has),
         cmocka_unit_test(a_hull_has_room_for_its_stated_vertices_and_no_more),
