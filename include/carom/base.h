@@ -65,6 +65,8 @@ typedef enum {
     CAROM_ERROR_BAD_SHAPE, ///< Its kind is unknown, an extent is negative, or a hull has no points.
     CAROM_ERROR_BAD_SETTING,  ///< A number in a def is outside its range, or a mover is a hull.
     CAROM_ERROR_EMPTY_REGION, ///< No point lies behind all of a region's planes.
+    CAROM_ERROR_BAD_TILE,     ///< A tile has a corner outside its cell.
+    CAROM_ERROR_NOT_GRID,     ///< The level has no cells.
     CAROM_ERROR_OUT_OF_MEMORY,
     CAROM_ERROR_FILE,   ///< A file cannot be read.
     CAROM_ERROR_FORMAT, ///< A file does not hold what was asked for.

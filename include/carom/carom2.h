@@ -6,6 +6,7 @@
 #include "2d/box_set.h"
 #include "2d/broad.h"
 #include "2d/geometry.h"
+#include "2d/grid.h"
 #include "2d/level.h"
 #include "2d/level_shapes.h"
 #include "2d/mover.h"

@@ -1,4 +1,5 @@
 // Whether the walls enclose a point: the parity of those that cross a ray from it along +x.
+#include "grid.h"
 #include "walk.h"
 
 static bool holds_point(const surface *wall, vec point)
@@ -18,8 +19,35 @@ static double crossing_of(const surface *wall, vec point)
     return max_double(way.y / along.y * along.x - way.x, 0);
 }
 
+/// Its edges count as part of it.
+static bool tile_holds(const grid *g, cell c, vec point)
+{
+    const tile_form *tile = tile_in(g, c);
+    bool enclosed = false;
+    for (uint32_t k = 0; k < tile->edge_count; k++) {
+        surface edge = {.corners = {place_in_cell(g, c, tile->corners[k]),
+                                    place_in_cell(g, c, tile->corners[k + 1])}};
+        if (holds_point(&edge, point))
+            return true;
+        enclosed ^= crossing_of(&edge, point) >= 0;
+    }
+    return enclosed;
+}
+
+/// A grid is solid, so its surfaces need not be told from its matter, and only its tiles are asked.
+static place_kind locate_in_grid(const grid *g, vec point)
+{
+    cell_block block = cells_near(g, (bounds){point, point}, 0);
+    FOR_EACH_CELL (c, block)
+        if (tile_in(g, c)->flags == 0 && tile_holds(g, c, point))
+            return PLACE_ENCLOSED;
+    return PLACE_OUTSIDE;
+}
+
 place_kind tree_locate(const tree *t, vec point)
 {
+    if (t->grid != NULL)
+        return locate_in_grid(t->grid, point);
     if (!bounds_contain(t->frame, (bounds){point, point}))
         return PLACE_OUTSIDE;
     double length = (double)t->frame.max.x - point.x;

@@ -1,11 +1,22 @@
 // The sectors that a box touches, for pairing bodies by sector.
 #pragma once
 
-#include "tree.h"
+#include "grid.h"
+
+static inline bool find_cells_in_box(heap *h, const grid *g, bounds box, index_array *found)
+{
+    cell_block block = cells_near(g, box, 0);
+    FOR_EACH_CELL (c, block)
+        if (!array_push(h, found, cell_number(g, c)))
+            return false;
+    return true;
+}
 
 /// Appends them to `found`, with perhaps a few that the box only passes near a corner of.
 static inline bool find_sectors_in_box(heap *h, const tree *t, bounds box, index_array *found)
 {
+    if (t->grid != NULL)
+        return find_cells_in_box(h, t->grid, box, found);
     dvec half = dvec_scale(dvec_between(box.min, box.max), 0.5),
          centre = dvec_add(widen(box.min), half);
     double rounding = t->tolerance + 0x1p-42 * (vec_magnitude(box.min) + vec_magnitude(box.max));

@@ -1,4 +1,5 @@
 // The public queries about sectors.
+#include "grid_sectors.h"
 #include "level/level.h"
 #include "polygon.h"
 #include "walk.h"
@@ -20,11 +21,11 @@ carom_status carom2_level_get_sector_polygon(const level *l, uint32_t index, vec
 {
     TRY(check_list(l, corners, capacity, count));
     const tree *t = &l->tree;
-    if (index >= t->sectors.count)
+    if (index >= l->stats.leaves)
         return CAROM_ERROR_BAD_INDEX;
     polygon outline, part;
-    polygon_from_box(&outline, t->frame);
-    for (uint32_t link = t->root; !(link & sector_bit);) {
+    polygon_from_box(&outline, t->grid != NULL ? grid_sector_box(t, index) : t->frame);
+    for (uint32_t link = t->root; t->grid == NULL && !(link & sector_bit);) {
         int side = side_of_sector(t, link, index);
         polygon_cut(&outline, t->nodes.items[link].line, side, &part);
         outline = part;
@@ -40,8 +41,12 @@ carom_status carom2_level_get_sector_walls(const level *l, uint32_t index, uint3
                                            size_t capacity, size_t *count)
 {
     TRY(check_list(l, walls, capacity, count));
-    if (index >= l->tree.sectors.count)
+    if (index >= l->stats.leaves)
         return CAROM_ERROR_BAD_INDEX;
+    if (l->tree.grid != NULL) {
+        *count = grid_list_sector_walls(l->tree.grid, index, walls, capacity);
+        return CAROM_OK;
+    }
     sector s = l->tree.sectors.items[index];
     *count = s.count;
     for (size_t k = 0; k < min_size(*count, capacity); k++)
@@ -72,6 +77,11 @@ static carom_status list_sectors(const level *l, const vec *starts, const vec *m
     for (size_t ray = 0; ray < ray_count; ray++) {
         TRY(check_vec(starts[ray]));
         TRY(check_vec(moves[ray]));
+    }
+    if (l->tree.grid != NULL) {
+        *count =
+            grid_list_sectors(l->tree.grid, starts, moves, ray_count, reach, sectors, capacity);
+        return CAROM_OK;
     }
     *count = 0;
     for (size_t ray = 0; ray < ray_count; ray++) {

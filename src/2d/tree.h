@@ -53,11 +53,42 @@ struct tree {
     bounds frame;     ///< A little beyond the walls; where the outer sectors' polygons are cut off.
     double tolerance; ///< Far above the rounding of a distance from a splitter, within the frame.
     const tree_kernels *kernels;
+    struct grid *grid; ///< Or null. With one, there are no surfaces, nodes or sectors above.
 };
 
 #include "level/tree_interface.h"
 
-ALWAYS_INLINE surface *tree_surface(const tree *t, uint32_t index) { return &t->surfaces[index]; }
+#define grid_release NAME(grid_release)
+/// Does nothing with null.
+void grid_release(heap *h, struct grid *g);
+
+#define grid_surface NAME(grid_surface)
+surface grid_surface(const struct grid *g, uint32_t index);
+
+#define grid_enable NAME(grid_enable)
+void grid_enable(struct grid *g, uint32_t index, bool enabled);
+
+ALWAYS_INLINE surface tree_surface(const tree *t, uint32_t index)
+{
+    return UNLIKELY(t->grid != NULL) ? grid_surface(t->grid, index) : t->surfaces[index];
+}
+
+static inline void tree_enable(tree *t, uint32_t index, bool enabled)
+{
+    if (t->grid != NULL)
+        grid_enable(t->grid, index, enabled);
+    else
+        surface_enable(&t->surfaces[index], enabled);
+}
+
+/// Sets the frame and the tolerance for walls that lie within a box.
+static inline void tree_set_frame(tree *t, bounds box)
+{
+    float magnitude = max_float(vec_magnitude(box.min), vec_magnitude(box.max));
+    float size = vec_magnitude(vec_subtract(box.max, box.min));
+    t->frame = bounds_grow(box, size / 32 + 4 * FLT_EPSILON * magnitude + FLT_MIN);
+    t->tolerance = 0x1p-42 * magnitude;
+}
 
 static inline void tree_search_group(const tree *t, search *searches, size_t count)
 {

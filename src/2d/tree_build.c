@@ -157,11 +157,8 @@ static bool grow_tree(builder *b, carom_level_stats *stats)
 bool tree_build(heap *h, tree *t, const carom_level_def *def, surface *surfaces, bounds box,
                 carom_level_stats *stats)
 {
-    float magnitude = max_float(vec_magnitude(box.min), vec_magnitude(box.max));
-    float size = vec_magnitude(vec_subtract(box.max, box.min));
     t->surfaces = surfaces;
-    t->frame = bounds_grow(box, size / 32 + 4 * FLT_EPSILON * magnitude + FLT_MIN);
-    t->tolerance = 0x1p-42 * magnitude;
+    tree_set_frame(t, box);
     t->kernels = pick_tree_kernels(def->simd);
 
     builder b = {.heap = h, .tree = t, .def = def, .surfaces = surfaces};
@@ -174,6 +171,7 @@ bool tree_build(heap *h, tree *t, const carom_level_def *def, surface *surfaces,
 
 void tree_release(heap *h, tree *t)
 {
+    grid_release(h, t->grid);
     heap_release(h, t->surfaces);
     array_release(h, &t->nodes);
     array_release(h, &t->first_in_front);

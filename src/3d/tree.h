@@ -51,9 +51,14 @@ struct tree {
 
 #include "level/tree_interface.h"
 
-ALWAYS_INLINE surface *tree_surface(const tree *t, uint32_t index)
+ALWAYS_INLINE surface tree_surface(const tree *t, uint32_t index)
 {
-    return &t->facets[t->places[index]].surface;
+    return t->facets[t->places[index]].surface;
+}
+
+static inline void tree_enable(tree *t, uint32_t index, bool enabled)
+{
+    surface_enable(&t->facets[t->places[index]].surface, enabled);
 }
 
 static inline void tree_search_group(const tree *t, search *searches, size_t count)

@@ -53,6 +53,10 @@ const char *carom_status_message(carom_status status)
         return "a setting is outside its range, or a mover is a hull";
     case CAROM_ERROR_EMPTY_REGION:
         return "no point lies behind all of a region's planes";
+    case CAROM_ERROR_BAD_TILE:
+        return "a tile has a corner outside its cell, which runs from 0 to 1";
+    case CAROM_ERROR_NOT_GRID:
+        return "the level is not a tile grid";
     case CAROM_ERROR_OUT_OF_MEMORY:
         return "out of memory";
     case CAROM_ERROR_FILE:

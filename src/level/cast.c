@@ -179,11 +179,11 @@ static void finish_cast(const level *l, search *s, NAME(hit) * hit)
 
 void level_describe_ray(const level *l, exact_ray ray, uint32_t index, NAME(hit) * hit)
 {
-    const surface *f = tree_surface(&l->tree, index);
+    surface f = level_surface(l, index);
     search s;
-    begin_search(l, &s, SEARCH_RAY, ray, 0, 0, surface_cast_ray(f, &ray));
+    begin_search(l, &s, SEARCH_RAY, ray, 0, 0, surface_cast_ray(&f, &ray));
     s.best = index;
-    s.met = s.bystanders[s.bystander_count++] = f;
+    s.met = s.bystanders[s.bystander_count++] = &f;
     finish_cast(l, &s, hit);
 }
 

@@ -47,8 +47,18 @@ static void copy_surfaces(level *l, surface *surfaces, const carom_level_def *de
         }
     }
     if (l->stats.surfaces > 0)
-        l->bounds = box;
-    l->magnitude = max_float(vec_magnitude(l->bounds.min), vec_magnitude(l->bounds.max));
+        level_set_bounds(l, box);
+}
+
+carom_status level_allocate(carom_allocator allocator, level **out)
+{
+    heap h;
+    TRY(heap_init(&h, allocator));
+    *out = heap_allocate(&h, 1, sizeof **out);
+    if (*out == NULL)
+        return CAROM_ERROR_OUT_OF_MEMORY;
+    **out = (level){.heap = h};
+    return CAROM_OK;
 }
 
 carom_status NAME(level_create)(const carom_level_def *given, const vec *vertices,
@@ -62,12 +72,9 @@ carom_status NAME(level_create)(const carom_level_def *given, const vec *vertice
     TRY(check_level_def(&def));
     TRY(check_surfaces(vertices, vertex_count, indices, surface_count));
     TRY(check_flags(def.flags, surface_count));
-    heap h;
-    TRY(heap_init(&h, def.allocator));
-    level *l = heap_allocate(&h, 1, sizeof *l);
-    if (l == NULL)
-        return CAROM_ERROR_OUT_OF_MEMORY;
-    *l = (level){.heap = h, .stats = {.surfaces = surface_count, .fill = def.fill}};
+    level *l;
+    TRY(level_allocate(def.allocator, &l));
+    l->stats = (carom_level_stats){.surfaces = surface_count, .fill = def.fill};
 
     surface *surfaces = heap_allocate(&l->heap, surface_count, sizeof(surface));
     if (surfaces != NULL)
@@ -116,10 +123,8 @@ carom_status NAME(level_set_enabled)(level *l, const uint32_t *surfaces, size_t 
     for (size_t k = 0; k < count; k++)
         if (surfaces[k] >= l->stats.surfaces)
             return CAROM_ERROR_BAD_INDEX;
-    for (size_t k = 0; k < count; k++) {
-        uint32_t *flags = &tree_surface(&l->tree, surfaces[k])->flags;
-        *flags = enabled ? *flags & ~CAROM_SURFACE_DISABLED : *flags | CAROM_SURFACE_DISABLED;
-    }
+    for (size_t k = 0; k < count; k++)
+        tree_enable(&l->tree, surfaces[k], enabled);
     l->revision++;
     return CAROM_OK;
 }

@@ -16,6 +16,16 @@ struct NAME(level) {
 
 typedef NAME(level) level;
 
+#define level_allocate NAME(level_allocate)
+/// Makes a level that has only its heap, and can be destroyed.
+carom_status level_allocate(carom_allocator allocator, level **out);
+
+static inline void level_set_bounds(level *l, bounds box)
+{
+    l->bounds = box;
+    l->magnitude = max_float(vec_magnitude(box.min), vec_magnitude(box.max));
+}
+
 static inline uint32_t mask_of(const carom_filter *filter)
 {
     return filter != NULL ? filter->mask : UINT32_MAX;
@@ -57,7 +67,7 @@ uint32_t level_sweep_ball(const level *l, vec start, vec velocity, double radius
 
 static inline surface level_surface(const level *l, uint32_t index)
 {
-    return *tree_surface(&l->tree, index);
+    return tree_surface(&l->tree, index);
 }
 
 /// As `tree_survey`.

@@ -32,7 +32,9 @@ carom_status NAME(level_find_nearest)(const level *l, vec point, float range,
                         .best = CAROM_NO_INDEX};
     tree_find_nearest(&l->tree, &s);
     *nearest = (NAME(nearest)){.distance = range, .surface = s.best};
-    if (s.best != CAROM_NO_INDEX)
-        describe_nearest(tree_surface(&l->tree, s.best), point, nearest);
+    if (s.best != CAROM_NO_INDEX) {
+        surface f = level_surface(l, s.best);
+        describe_nearest(&f, point, nearest);
+    }
     return CAROM_OK;
 }

@@ -51,6 +51,7 @@ typedef struct {
     uint32_t bystander_count;
     elbow_room room;
     visitation visit;
+    surface copy_of_met; ///< Where a tree that makes its surfaces on demand keeps it.
 } search;
 
 ALWAYS_INLINE bounds surface_bounds(const surface *f)
@@ -59,6 +60,11 @@ ALWAYS_INLINE bounds surface_bounds(const surface *f)
     FOR_EACH_AXIS (k)
         box = bounds_union(box, (bounds){f->corners[k], f->corners[k]});
     return box;
+}
+
+static inline void surface_enable(surface *f, bool enabled)
+{
+    f->flags = enabled ? f->flags & ~CAROM_SURFACE_DISABLED : f->flags | CAROM_SURFACE_DISABLED;
 }
 
 /// How far along the path the tree must still look. A fraction is good to about six digits.

@@ -1,6 +1,6 @@
 // What a level asks of its dimension's tree. A tree.h includes this after its types, and also gives
-// `tree_surface`, which finds a surface by its index, and `tree_search_group`, which is
-// `tree_search` for up to SEARCH_GROUP casts at once.
+// `tree_surface` and `tree_enable`, which copy and switch a surface by its index, and
+// `tree_search_group`, which is `tree_search` for up to SEARCH_GROUP casts at once.
 #pragma once
 
 typedef enum { PLACE_OUTSIDE, PLACE_ENCLOSED, PLACE_ON_SURFACE } place_kind;

@@ -11,7 +11,7 @@ typedef struct {
 } entry;
 
 typedef struct {
-    const tree *tree;
+    const level *level;
     index_array chains; ///< The first entry of each. Their count is a power of two.
     ARRAY(entry) entries;
     index_array last_met; ///< By id, so that boxes which share several sectors are tested once.
@@ -23,7 +23,7 @@ static bool meet_and_file(heap *h, sector_memory *m, const bounds *boxes, uint32
 {
     m->sectors.count = 0;
     m->last_met.items[id] = id;
-    if (!find_sectors_in_box(h, m->tree, boxes[id], &m->sectors) ||
+    if (!find_sectors_in_box(h, &m->level->tree, boxes[id], &m->sectors) ||
         m->entries.count + m->sectors.count >= CAROM_NO_INDEX ||
         !array_reserve(h, &m->entries, m->entries.count + m->sectors.count))
         return false;
@@ -48,7 +48,7 @@ static bool find_by_sectors(broad *b, box_list list, pair_sink *sink)
 {
     sector_memory *m = b->memory;
     size_t chains = 1;
-    while (chains < 2 * min_size(list.count, m->tree->sectors.count))
+    while (chains < 2 * min_size(list.count, m->level->stats.leaves))
         chains *= 2;
     m->chains.count = m->entries.count = 0;
     if (!array_reserve(&b->heap, &m->chains, chains) ||
@@ -85,7 +85,7 @@ carom_status pair_by_sectors(broad *b, const level *l)
     sector_memory *m = method_memory(b, sizeof *m);
     if (m == NULL)
         return CAROM_ERROR_OUT_OF_MEMORY;
-    m->tree = &l->tree;
+    m->level = l;
     b->method = &method;
     clear_stats(b);
     return CAROM_OK;
