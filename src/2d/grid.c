@@ -117,6 +117,8 @@ static carom_status build_grid(level *l, grid layout, const carom2_tile *palette
     TRY(copy_palette(&l->heap, g, palette));
     TRY(copy_cells(&l->heap, g, cells));
     TRY(find_walls(&l->heap, g));
+    for (size_t k = 0; k < g->tile_count; k++)
+        l->categories |= g->tiles[k].edge_count > 0 ? g->tiles[k].category : 0;
     l->tree.kernels = &kernels;
     tree_set_frame(&l->tree, l->bounds);
     l->stats.leaves = (size_t)g->counts[0] * (size_t)g->counts[1];
