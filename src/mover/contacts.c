@@ -114,6 +114,21 @@ static void look_past_corner(const walker *w, const core *other, mover_contact *
     }
 }
 
+static double distance_from_centre(const walker *w, const scene_part *part)
+{
+    core spare, centre = core_of_point((dvec){0});
+    return core_separation(&centre, part_core(part, &spare), offset_from(part, w->now.at))
+               .distance -
+           part->radius;
+}
+
+/// A box that stands on two tiles is on the one under its middle.
+static bool is_more_central(const walker *w, const scene_part *a, const scene_part *b)
+{
+    double difference = distance_from_centre(w, a) - distance_from_centre(w, b);
+    return difference != 0 ? difference < 0 : part_precedes(a, b);
+}
+
 /// Folds `c` into a contact that has the same plane and motion, if there is one.
 static bool merge(walker *w, mover_contact *c)
 {
@@ -128,6 +143,10 @@ static bool merge(walker *w, mover_contact *c)
         if (kept->side == SIDE_LEDGE && !find_tread(w, c)) { // The slope goes on past the edge.
             kept->side = SIDE_STEEP;
             kept->tread = kept->normal;
+        }
+        if (w->figure.shape.kind == CAROM_SHAPE_BOX && is_more_central(w, &c->part, &kept->part)) {
+            kept->part = c->part;
+            kept->point = c->point;
         }
         return true;
     }

@@ -149,9 +149,10 @@ static double find_lift(const walker *w, dvec wish, double span, barrier *ground
     double greatest = -INFINITY;
     for (int k = 0; k < w->contacts.count; k++) {
         const mover_contact *c = &w->contacts.items[k];
-        if (!bears_weight(c))
+        dvec relative = dvec_add_scaled(wish, c->part.shift, -span);
+        if (!bears_weight(c) || only_grazes(w, c, relative))
             continue;
-        dvec across = lateral_part(w, dvec_add_scaled(wish, c->part.shift, -span));
+        dvec across = lateral_part(w, relative);
         barrier b = barrier_at(w, c, only_grazes(w, c, across) ? w->up : c->normal, span);
         double lift = (b.advance - dvec_dot(b.normal, wish)) / rise_of(w, b.normal);
         if (lift > greatest && (lift >= -w->figure.grain || (w->hugs_ground && c->is_face))) {

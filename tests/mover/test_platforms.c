@@ -146,6 +146,27 @@ TEST(a_press_of_any_speed_crushes_it_and_leaves_it_on_its_side_of_the_wall)
     }
 }
 
+TEST(a_lift_that_runs_into_a_ceiling_crushes_its_rider_and_then_lets_it_go)
+{
+    FOR_EACH_YARD (8) {
+        add_wall(y, xy(-9, 3), xy(9, 3));
+        carom_body lift = add_block(y, CAROM_BODY_KINEMATIC, xy(-9, -1), xy(9, 0));
+        mover m = standing(y, kind, xy(0, 0));
+        double highest = 3 - 2 * half_height(kind);
+        send(y, lift, xy(0, highest + 0.2), trial);
+        go(y, &m, xy(0, 0));
+        assert_feet(y, &m, kind, 0, highest);
+        assert_true(m.crushed && m.crusher.body == lift && m.ceiling.found);
+
+        send(y, lift, xy(0, -1), trial);
+        go(y, &m, xy(0, 0));
+        send(y, lift, xy(0, 0), trial);
+        go(y, &m, xy(0, -2));
+        assert_feet(y, &m, kind, 0, highest - 0.8);
+        assert_true(!m.crushed && m.floor.body == lift);
+    }
+}
+
 TEST(its_own_body_follows_it_and_is_never_in_its_way)
 {
     FOR_EACH_YARD (2) {
@@ -259,6 +280,7 @@ int main(void)
         YARD_TEST(a_platform_of_any_speed_and_direction_carries_a_walker),
         YARD_TEST(a_wall_scrapes_a_rider_off_and_does_not_crush_it),
         YARD_TEST(a_press_of_any_speed_crushes_it_and_leaves_it_on_its_side_of_the_wall),
+        YARD_TEST(a_lift_that_runs_into_a_ceiling_crushes_its_rider_and_then_lets_it_go),
         YARD_TEST(its_own_body_follows_it_and_is_never_in_its_way),
         YARD_TEST(dynamic_bodies_block_it_unless_they_are_filtered_out),
         YARD_TEST(sensors_are_listed_in_the_order_that_its_bent_path_crosses_them),

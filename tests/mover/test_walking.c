@@ -36,6 +36,30 @@ TEST(floor_wall_and_ceiling_are_named_with_their_normals)
     }
 }
 
+TEST(the_floor_is_the_tile_under_its_middle)
+{
+    FOR_EACH_YARD (4) {
+        for (int x = -2; x < 2; x++)
+            add_wall(y, xy(x, 0), xy(x + 1, 0));
+        for (int side = -1; side <= 1; side += 2) {
+            mover m = standing(y, kind, xy(0.1 * side, 1));
+            go(y, &m, xy(0, -2));
+            assert_int_equal(m.floor.surface / (DIM - 1), side < 0 ? 1 : 2);
+        }
+    }
+}
+
+TEST(it_falls_down_a_shaft_of_just_its_own_width)
+{
+    FOR_EACH_YARD (10) {
+        add_tile(y, xy(-2, -5), xy(-0.4, 0));
+        add_tile(y, xy(0.4, -5), xy(2, 0));
+        mover m = standing(y, kind, xy(0, 0));
+        go_often(y, &m, xy(0, -0.25), 12);
+        assert_feet(y, &m, kind, 0, -3);
+    }
+}
+
 TEST(a_walker_stands_still_on_a_slope_and_keeps_its_pace_up_it)
 {
     FOR_EACH_YARD (10) {
@@ -391,6 +415,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         YARD_TEST(floor_wall_and_ceiling_are_named_with_their_normals),
+        YARD_TEST(the_floor_is_the_tile_under_its_middle),
+        YARD_TEST(it_falls_down_a_shaft_of_just_its_own_width),
         YARD_TEST(a_walker_stands_still_on_a_slope_and_keeps_its_pace_up_it),
         YARD_TEST(a_steep_slope_is_not_climbed_by_walking_stepping_or_pushing_in_the_air),
         YARD_TEST(two_steep_slopes_are_a_floor_between_them),

@@ -86,13 +86,14 @@ static inline const char *check_freedom(wanderer *w)
 {
     NAME(mover_def) sliding = NAME(mover_def_default)();
     sliding.limit_slope = false;
+    sliding.filter = solid_surfaces;
     for (int attempt = 0; attempt < 64; attempt++) {
         vec start = w->mover.position, way = random_heading(&w->random, w->radius / 2);
         NAME(mover) copy = w->mover;
         NAME(hit) hit;
         if (NAME(mover_move_in_level)(&copy, &sliding, w->level, way, NULL) != CAROM_OK ||
             NAME(level_cast_shape)(w->level, &copy.shape, (NAME(pose)){.position = start}, way,
-                                   NULL, &hit) != CAROM_OK)
+                                   &solid_surfaces, &hit) != CAROM_OK)
             return "a probe was refused";
         if (!hit.found &&
             distance_between(copy.position, vec_add(start, way)) > 4 * wander_tolerance(w))

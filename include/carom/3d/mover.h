@@ -53,7 +53,7 @@ static inline carom3_mover_def carom3_mover_def_default(void)
 }
 
 /// Something that a mover touches. With nothing, `surface` is `CAROM_NO_INDEX` and the rest is 0.
-/// Surfaces or bodies that lie in one plane and move alike are one touch, which names the nearest.
+/// Surfaces or bodies that lie in one plane and move alike are one touch, named for the nearest.
 typedef struct {
     bool found;
     float fraction; ///< Of the move, when the touch was made or found.
