@@ -9,6 +9,10 @@ enum { HANGING_PASSES = 8 };
 // More passes turn more of the facets that welding has mirrored the right way up, and take longer.
 enum { EASING_PASSES = 24 };
 
+// The face that the decal starts on is the one that is looked at, so others give way to it. With a
+// lower weight, a bolt hole or a bevel would warp the picture on the whole of a flat wall.
+static const double first_face_weight = 0x1p30;
+
 // A lift is at most this many times the offset. More keeps the offset at sharper edges, with longer
 // spikes.
 static const double longest_lift = 4;
@@ -89,7 +93,8 @@ static void average_places(const decal_job *job, corner_groups *g, dvec *places)
     memset(places, 0, 3 * job->facets.count * sizeof *places);
     for (size_t i = 0; i < job->placed.count; i++) {
         const decal_facet *f = &job->facets.items[job->placed.items[i]];
-        double area = dvec_length(surface_normal(&f->shape));
+        double area =
+            dvec_length(surface_normal(&f->shape)) * (f->face == 0 ? first_face_weight : 1);
         FOR_EACH_CORNER (k) {
             dvec *sum = &places[group_of(g, 3 * job->placed.items[i] + (uint32_t)k)];
             *sum = dvec_add_scaled(*sum, (dvec){f->welded[k].x, f->welded[k].y, 1}, area);

@@ -172,6 +172,40 @@ TEST(a_decal_has_no_cracks_on_a_sphere_or_a_rock)
     }
 }
 
+static vec on_circle(int step, double radius, float y)
+{
+    double angle = step % 24 * M_PI / 12;
+    return (vec){to_float(radius * cos(angle)), y, to_float(radius * sin(angle))};
+}
+
+TEST(a_countersunk_hole_does_not_warp_the_picture_on_the_flat_face_round_it)
+{
+    const struct {
+        double radius;
+        float y;
+    } rings[] = {{3, 0}, {0.2, 0}, {0.1, -0.1f}, {0.1, -1}};
+    scene.count = 0;
+    for (int k = 0; k < 3 * 24; k++) {
+        vec corners[4];
+        for (int i = 0; i < 4; i++)
+            corners[i] =
+                on_circle(k + i % 2, rings[k / 24 + i / 2].radius, rings[k / 24 + i / 2].y);
+        for (int i = 0; i < 2; i++)
+            memcpy(scene.corners[scene.count++], corners + i, sizeof *scene.corners);
+    }
+    carom3_decal *decal = lay(NULL, (vec){0.25f, 0.01f, 0}, z_axis, 1, 1);
+    const carom3_decal_mesh *mesh = carom3_decal_get_mesh(decal);
+    assert_true(measure(mesh, 1, 1).bounds.min.y < -0.05f);
+    for (size_t k = 0; k < mesh->vertex_count; k++) {
+        carom3_decal_vertex v = mesh->vertices[k];
+        if (v.normal.y == 1) {
+            assert_near(v.u, 0.75 - v.position.x, 1e-5);
+            assert_near(v.v, 0.5 + v.position.z, 1e-5);
+        }
+    }
+    carom3_decal_destroy(decal);
+}
+
 TEST(a_decal_stops_at_an_open_edge_and_does_not_bleed_through_a_thin_wall)
 {
     for (float gap = 0.01f; gap > 1e-9f; gap /= 10) { // NOLINT(*FloatLoopCounter)
@@ -307,7 +341,7 @@ TEST(on_a_heap_of_crossing_triangles_a_decal_stays_on_them_and_in_one_layer)
         scene.count = 4 + random_below(&r, 30);
         for (size_t k = 0; k < 9 * scene.count; k++)
             AXES(scene.corners[k / 9][k / 3 % 3])
-            [k % 3] = roundf(random_between(&r, -grain, grain)) / grain;
+        [k % 3] = roundf(random_between(&r, -grain, grain)) / grain;
         carom3_decal_def def = carom3_decal_def_default();
         def.offset = trial % 4 < 2 ? 0 : 0.001f;
         carom3_decal *decal = lay(&def, (vec){0.1f, 0.2f, 0.3f}, y_axis, 1.5f, 1);
@@ -336,6 +370,7 @@ int main(void)
         cmocka_unit_test(a_decal_winds_round_a_cylinder_and_stops_where_it_meets_itself),
         cmocka_unit_test(a_decal_keeps_its_area_on_any_developable_surface),
         cmocka_unit_test(a_decal_has_no_cracks_on_a_sphere_or_a_rock),
+        cmocka_unit_test(a_countersunk_hole_does_not_warp_the_picture_on_the_flat_face_round_it),
         cmocka_unit_test(a_decal_stops_at_an_open_edge_and_does_not_bleed_through_a_thin_wall),
         cmocka_unit_test(at_a_non_manifold_edge_a_decal_takes_the_first_wall_on_its_own_side),
         cmocka_unit_test(a_decal_climbs_a_wall_that_stands_on_the_floor_or_passes_through_it),
