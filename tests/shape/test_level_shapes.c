@@ -93,7 +93,8 @@ TEST(a_tip_that_lands_right_on_a_seam_gets_the_floors_normal)
     draw_wall(&d, -9, 0, 0, 0);
     draw_wall(&d, 0, 0, 9, 0);
     for (int k = 0; k < 7 * 7 * 3; k++) {
-        vec tip = xyz(k % 7 - 3, -1, k / 49 - 1), move = xyz(k / 7 % 7 - 3, -3, 0);
+        int lean = k / 49 - 1, drift = k / 7 % 7 - 3;
+        vec tip = xyz(k % 7 - 3, -1, lean), move = xyz(drift, -3, 0);
         pose start = {.position = vec_scale(vec_add(tip, move), -1)};
         NAME(hit) hit = cast(&d, NAME(capsule)(tip, 0), start, vec_scale(move, 2));
         assert_near(hit.fraction, 0.5, 1e-6);
