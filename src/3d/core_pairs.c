@@ -31,22 +31,41 @@ static bool separate_segments(const core *a, const core *b, dvec offset, separat
     return gap >= distance - tolerance / 4;
 }
 
-/// The usual case: the segment is to one side, with its nearer end over the face.
-static bool separate_from_face(const core *a, const core *triangle, dvec offset, separation *s)
+/// False if the triangle's third corner shows that this edge is not the nearest part of it.
+static bool separate_from_edge(const core *a, const core *triangle, int k, dvec offset,
+                               separation *s)
+{
+    dvec from = triangle->corners[k];
+    dvec half = dvec_scale(dvec_subtract(triangle->corners[(k + 1) % 3], from), 0.5);
+    core edge = core_of_segment(dvec_add(from, half), half);
+    return separate_segments(a, &edge, offset, s) &&
+           dvec_dot(dvec_subtract(triangle->corners[(k + 2) % 3], s->on_b), s->normal) <= 0;
+}
+
+/// Usually the segment is to one side, with its nearer end over the face. Otherwise an edge that
+/// this end lies beyond is the likeliest to be nearest.
+static bool separate_from_triangle(const core *a, const core *triangle, dvec offset, separation *s)
 {
     dvec normal = dvec_unit(triangle->front), middle = dvec_add(offset, a->centre);
     double side = dvec_dot(dvec_subtract(middle, triangle->corners[0]), normal);
     normal = dvec_scale(normal, copysign(1, side));
     double lean = dvec_dot(a->turn.axes[0], normal), distance = fabs(side) - a->half.x * fabs(lean);
     dvec end = dvec_add_scaled(middle, a->turn.axes[0], -copysign(a->half.x, lean));
-    bool over = distance > 0;
+    uint32_t beyond = 0;
     FOR_EACH_AXIS (k) {
         dvec from = triangle->corners[k],
              edge = dvec_subtract(triangle->corners[(k + 1) % 3], from);
-        over &= dvec_dot(dvec_cross(edge, dvec_subtract(end, from)), triangle->front) > 0;
+        double inside = dvec_dot(dvec_cross(edge, dvec_subtract(end, from)), triangle->front);
+        beyond |= (uint32_t)(inside <= 0) << k;
     }
-    *s = (separation){distance, normal, dvec_add_scaled(end, normal, -distance)};
-    return over;
+    if (beyond == 0 && distance > 0) {
+        *s = (separation){distance, normal, dvec_add_scaled(end, normal, -distance)};
+        return true;
+    }
+    for (uint32_t turns = beyond | (7 & ~beyond) << 3; turns != 0; turns &= turns - 1)
+        if (separate_from_edge(a, triangle, (int)(lowest_bit(turns) % 3), offset, s))
+            return true;
+    return false;
 }
 
 bool separate_directly(const core *a, const core *b, dvec offset, separation *s)
@@ -54,7 +73,7 @@ bool separate_directly(const core *a, const core *b, dvec offset, separation *s)
     if (a->kind > CORE_SEGMENT)
         return false;
     if (b->kind == CORE_TRIANGLE)
-        return separate_from_face(a, b, offset, s);
+        return separate_from_triangle(a, b, offset, s);
     return b->kind <= CORE_SEGMENT && separate_segments(a, b, offset, s);
 }
 
@@ -103,5 +122,5 @@ static bool passes_near(const passage *p)
 bool pass_quickly(passage *p)
 {
     return pass_faces(p, p->b) && pass_faces(p, p->a) &&
-           (p->b->kind == CORE_TRIANGLE ? passes_rim(p) : passes_near(p));
+           (p->is_known_near || (p->b->kind == CORE_TRIANGLE ? passes_rim(p) : passes_near(p)));
 }

@@ -97,7 +97,7 @@ static bool approach(const shape_cast *c, const surface *f, core *obstacle, near
         return true;
     double tolerance = core_tolerance(&p->core, obstacle, start, p->radius);
     // A hit that rounding puts just past the end of the move is one at its end.
-    n->arrival = core_arrival(&p->core, obstacle, start, move, p->radius, limit + widest_tie);
+    n->arrival = core_near_arrival(&p->core, obstacle, start, move, p->radius, limit + widest_tie);
     if (UNLIKELY(is_thin(c, tolerance)))
         n->arrival =
             arrive_thinly(c, obstacle, p->radius + least_thickness * tolerance, n->arrival);

@@ -176,6 +176,11 @@ typedef struct {
 arrival core_arrival(const core *a, const core *b, dvec offset, dvec velocity, double radius,
                      double limit);
 
+#define core_near_arrival NAME(core_near_arrival)
+/// `core_arrival` for a path that `core_earliest` has not ruled out.
+arrival core_near_arrival(const core *a, const core *b, dvec offset, dvec velocity, double radius,
+                          double limit);
+
 #define core_contact_middle NAME(core_contact_middle)
 /// The middle of a flat contact, or else `s->on_b`. It is on b's core, relative to b's origin.
 dvec core_contact_middle(const core *a, const core *b, dvec offset, const separation *s);

@@ -16,6 +16,7 @@ typedef struct {
     double entry_speed; ///< Along the entry's normal.
     /// When it is deeper than the tolerance in every slab, which tells pressing from grazing.
     interval pressing;
+    bool is_known_near; ///< Tests that could only rule it out are not worth making.
 } passage;
 
 ALWAYS_INLINE passage passage_of(const core *a, const core *b, dvec offset, dvec velocity,
@@ -31,7 +32,8 @@ ALWAYS_INLINE passage passage_of(const core *a, const core *b, dvec offset, dvec
                      sliding_part * dvec_taxicab(velocity),
                      {.time = -INFINITY},
                      0,
-                     {0, INFINITY}};
+                     {0, INFINITY},
+                     false};
 }
 
 /// Narrows the passage to a slab, given as a `pair_shadow`. False if nothing is left of it.

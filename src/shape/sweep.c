@@ -67,16 +67,29 @@ static arrival arrive_at_ball(const passage *p)
     return (arrival){time, dvec_unit(dvec_add_scaled(offset, p->velocity, time))};
 }
 
+static arrival arrive(passage *p)
+{
+    bool rounded = p->radius > least_rounding * p->tolerance;
+    if (rounded && p->a->kind == CORE_POINT && p->b->kind == CORE_POINT)
+        return arrive_at_ball(p);
+    if (p->sliding_speed == 0 || !pass_quickly(p))
+        return never;
+    return rounded ? advance_to_radius(p) : cross_all_slabs(p);
+}
+
 arrival core_arrival(const core *a, const core *b, dvec offset, dvec velocity, double radius,
                      double limit)
 {
     passage p = passage_of(a, b, offset, velocity, radius, limit);
-    bool rounded = radius > least_rounding * p.tolerance;
-    if (rounded && a->kind == CORE_POINT && b->kind == CORE_POINT)
-        return arrive_at_ball(&p);
-    if (p.sliding_speed == 0 || !pass_quickly(&p))
-        return never;
-    return rounded ? advance_to_radius(&p) : cross_all_slabs(&p);
+    return arrive(&p);
+}
+
+arrival core_near_arrival(const core *a, const core *b, dvec offset, dvec velocity, double radius,
+                          double limit)
+{
+    passage p = passage_of(a, b, offset, velocity, radius, limit);
+    p.is_known_near = true;
+    return arrive(&p);
 }
 
 double core_sweep(const core *a, const core *b, dvec offset, dvec velocity, double radius,
