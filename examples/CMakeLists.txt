@@ -49,3 +49,17 @@ on the ramp
 on the floor
 ends at 0.40, 0.90, 8.30
 ")
+
+# It ends on the ground at 7, against the wall at 29.
+carom_add_drawn_example(platformer "climbed a stair
+climbed a stair
+climbed a stair
+climbed a stair
+landed on the ledge
+dropped through it
+broke the brick
+boarded the lift
+rode it to the top
+reached the far wall
+ends at 28.65, 7.70
+")
