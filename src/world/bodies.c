@@ -279,6 +279,13 @@ carom_status NAME(world_get_body)(const world *w, carom_body id, body_def *def)
     return CAROM_OK;
 }
 
+carom_status NAME(world_get_user_data)(const world *w, carom_body id, uint64_t *user_data)
+{
+    TRY(check_id(w, id, user_data));
+    *user_data = user_data_of(w, id);
+    return CAROM_OK;
+}
+
 /// A hull need not hold its own origin, so turning or changing one moves its inner point. If that
 /// would cross something static, the body turns about that point instead.
 static carom_status keep_inner_point_on_its_side(world *w, body_ref ref, body_def *def)

@@ -291,3 +291,35 @@ void index_visit(const body_index *index, bounds box, dvec move, double *limit,
             visit_along(&v, box, move);
     }
 }
+
+/// Widens its search by the distance from the tier's edge. From afar, a ball that reaches a little
+/// way in covers only a small cap.
+static void visit_outwards(const tour *v, vec point)
+{
+    const tier *t = v->tier;
+    dvec outside = dvec_between(point, vec_max(t->extent.min, vec_min(t->extent.max, point)));
+    double depth = t->cell / 3, reach, cells;
+    do {
+        depth *= 3;
+        reach = min_double(dvec_length(outside) + depth, *v->limit);
+        double spare = max_double(reach * reach - dvec_dot(outside, outside), 0);
+        vec half;
+        FOR_EACH_AXIS (k)
+            AXES(half)[k] = (float)sqrt(spare + DAXES(outside)[k] * DAXES(outside)[k]);
+        bounds cap = {vec_subtract(point, half), vec_add(point, half)};
+        cells = visit_cells(v, bounds_grow(cap, 4 * grain_at(point, (float)reach)));
+    } while (reach < *v->limit && cells < INFINITY && depth < 32 * CAROM_MAX_MAGNITUDE);
+}
+
+void index_visit_nearest(const body_index *index, vec point, double *range, member_visitor *visit,
+                         void *context)
+{
+    tour v = {.index = index, .visit = visit, .context = context};
+    v.limit = range;
+    for (v.tier = index->tiers; v.tier < index->tiers + index->tier_count; v.tier++) {
+        if (v.tier->population > 0 && v.tier->bucket_mask == 0)
+            visit_whole_tier(&v);
+        else if (v.tier->population > 0)
+            visit_outwards(&v, point);
+    }
+}

@@ -91,6 +91,12 @@ typedef void member_visitor(void *context, uint32_t member, double *limit);
 void index_visit(const body_index *index, bounds box, dvec move, double *limit,
                  member_visitor *visit, void *context);
 
+#define index_visit_nearest NAME(index_visit_nearest)
+/// Offers every body within `*range` of a point, among others and perhaps often. It starts with the
+/// near ones, so that a visitor which lowers the range sees few.
+void index_visit_nearest(const body_index *index, vec point, double *range, member_visitor *visit,
+                         void *context);
+
 /// Steps by irrational parts of the table keep rows of cells apart.
 static const uint32_t row_turns[2] = {0x9E3779B9u, 0x6A09E667u};
 

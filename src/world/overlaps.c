@@ -96,9 +96,9 @@ static void overlap_body(void *context, const world_part *part, double *limit)
         list_id(&o->list, part->owner.body->id);
 }
 
-carom_status NAME(world_overlap_shape)(const world *w, const NAME(shape) * shape, NAME(pose) pose,
-                                       const carom_query_def *given, carom_body *ids,
-                                       size_t capacity, size_t *count)
+carom_status NAME(world_query_shape)(const world *w, const NAME(shape) * shape, NAME(pose) pose,
+                                     const carom_query_def *given, carom_body *ids, size_t capacity,
+                                     size_t *count)
 {
     carom_query_def query;
     TRY(read_query(w, given, &query));
@@ -118,12 +118,12 @@ carom_status NAME(world_overlap_shape)(const world *w, const NAME(shape) * shape
     return CAROM_OK;
 }
 
-carom_status NAME(world_overlap_point)(const world *w, vec point, const carom_query_def *query,
-                                       carom_body *ids, size_t capacity, size_t *count)
+carom_status NAME(world_query_point)(const world *w, vec point, const carom_query_def *query,
+                                     carom_body *ids, size_t capacity, size_t *count)
 {
     NAME(shape) dot = NAME(ball)(0);
-    return NAME(world_overlap_shape)(w, &dot, (NAME(pose)){.position = point}, query, ids, capacity,
-                                     count);
+    return NAME(world_query_shape)(w, &dot, (NAME(pose)){.position = point}, query, ids, capacity,
+                                   count);
 }
 
 typedef struct {
@@ -155,9 +155,8 @@ static void place_in_region(void *context, const world_part *part, double *limit
         list_id(&o->list, part->owner.body->id);
 }
 
-carom_status NAME(world_overlap_region)(const world *w, const region *r,
-                                        const carom_query_def *given, carom_body *ids,
-                                        size_t capacity, size_t *count)
+carom_status NAME(world_query_region)(const world *w, const region *r, const carom_query_def *given,
+                                      carom_body *ids, size_t capacity, size_t *count)
 {
     carom_query_def query;
     TRY(read_query(w, given, &query));

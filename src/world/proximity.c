@@ -22,18 +22,17 @@ static void name_part(const world *w, const world_part *part, world_contact *fou
 
 typedef struct {
     const world *world;
+    carom_filter filter;
     dvec point;
-    double distance; ///< Of the nearest so far, and at first the range.
+    world_part level; ///< Whose surfaces are being measured.
+    double distance;  ///< Of the nearest so far, and at first the range.
     bool found;
     uint64_t key;
     world_contact nearest;
 } nearest_part;
 
-// NOLINTNEXTLINE(readability-non-const-parameter): a visitor may lower its limit.
-static void measure_part(void *context, const world_part *part, double *limit)
+static void measure_part(nearest_part *s, const world_part *part)
 {
-    (void)limit;
-    nearest_part *s = context;
     core dot = core_of_point((dvec){0}), other = core_of_world_part(part);
     separation apart = core_separation(&dot, &other, dvec_subtract(s->point, part->owner.origin));
     double radius = radius_of(s->world, part->owner.body), distance = apart.distance - radius;
@@ -50,18 +49,46 @@ static void measure_part(void *context, const world_part *part, double *limit)
     name_part(s->world, part, &s->nearest);
 }
 
-/// A distance within which the search for the nearest starts: about the spacing of the finest
-/// things in the world.
-static double first_range(const world *w)
+// NOLINTNEXTLINE(readability-non-const-parameter): a visitor may lower its limit.
+static void measure_surface(void *context, uint32_t index, const surface *f, double *limit)
 {
-    double range = 4 * CAROM_MAX_MAGNITUDE;
-    for (body_role role = 0; role < ROLE_GROUND; role++) {
-        const body_index *index = &set_of(w, role)->index;
-        for (uint32_t k = 0; k < index->tier_count; k++)
-            if (index->tiers[k].population > 0)
-                range = min_double(range, index->tiers[k].largest_reach);
-    }
-    return w->level != NULL ? min_double(range, 0x1p-10 * w->level->magnitude) : range;
+    (void)limit;
+    nearest_part *s = context;
+    s->level.index = index;
+    s->level.surface = f;
+    if ((f->category & s->filter.mask) != 0)
+        measure_part(s, &s->level);
+}
+
+/// The level's own search says about how near it is. The surfaces there are then measured as they
+/// lie in the world.
+static void measure_level(nearest_part *s, const world_part *part)
+{
+    const detail *d = part->owner.detail;
+    dvec offset = dvec_subtract(s->point, part->owner.origin);
+    level_point local = to_level(d, offset);
+    float range = (float)max_double(s->distance, 0) * (1 + 0x1p-20f) + local.slack;
+    NAME(nearest) rough = {.found = false};
+    NAME(level_find_nearest)
+    (d->level, local.point, range > CAROM_MAX_MAGNITUDE ? INFINITY : range, &s->filter, &rough);
+    s->level = *part;
+    if (rough.found)
+        visit_surfaces(d, offset, (dvec){0}, rough.distance * (1 + 0x1p-20) + local.slack, 1,
+                       measure_surface, s);
+}
+
+static void measure_body(void *context, const world_part *part, double *range)
+{
+    nearest_part *s = context;
+    double distance = dvec_length(dvec_subtract(s->point, part->owner.origin));
+    if (part->ref.role != ROLE_GROUND &&
+        distance * (1 - 0x1p-40) - part->owner.body->extent > s->distance)
+        return;
+    if (part->owner.detail->level != NULL)
+        measure_level(s, part);
+    else
+        measure_part(s, part);
+    *range = min_double(*range, max_double(s->distance, 0));
 }
 
 carom_status NAME(world_find_nearest)(const world *w, vec point, float range,
@@ -74,13 +101,8 @@ carom_status NAME(world_find_nearest)(const world *w, vec point, float range,
         return CAROM_ERROR_NULL;
     TRY(check_vec(point));
     TRY(range == INFINITY ? CAROM_OK : check_radius(range));
-    nearest_part s = {.world = w, .point = widen(point)};
-    double reach = max_double(first_range(w), grain_at(point, 0)) / 4;
-    double farthest = min_double(range, 16 * CAROM_MAX_MAGNITUDE);
-    do {
-        s.distance = reach = min_double(3 * reach, farthest);
-        scan_world(w, &query, s.point, (dvec){0}, reach, 1, measure_part, &s);
-    } while (!s.found && reach < farthest);
+    nearest_part s = {.world = w, .filter = query.filter, .point = widen(point), .distance = range};
+    scan_nearest(w, &query, point, &(double){range}, measure_body, &s);
     *found = s.found;
     if (s.found)
         *nearest = s.nearest;

@@ -22,6 +22,27 @@ static bool query_meets(const carom_query_def *query, const placed *p)
            p->detail->def.region == NULL;
 }
 
+static void offer_member(void *context, uint32_t number, double *limit)
+{
+    const body_scan *s = context;
+    body_ref ref = {s->role, number};
+    world_part part = {ref, place_body(s->world, ref, 0), CAROM_NO_INDEX, NULL};
+    if (s->role == ROLE_GROUND || query_meets(s->query, &part.owner))
+        s->visit(s->context, &part, limit);
+}
+
+static void offer_ground(body_scan s, double *limit)
+{
+    s.role = ROLE_GROUND;
+    if (s.world->level != NULL)
+        offer_member(&s, 0, limit);
+}
+
+static body_role end_of_roles(const carom_query_def *query)
+{
+    return query->sensors ? ROLE_GROUND : ROLE_GHOST;
+}
+
 static void scan_member(void *context, uint32_t number, double *limit)
 {
     const body_scan *s = context;
@@ -32,24 +53,28 @@ static void scan_member(void *context, uint32_t number, double *limit)
     bounds own = box_of(s->world, body_at(s->world, ref));
     vec span = vec_subtract(s->box.max, s->box.min);
     own.min = vec_subtract(own.min, span);
-    if (!may_cross_box(own, dvec_between(l->origin, s->box.min), s->move, 0, *limit))
-        return;
-    world_part part = {ref, place_body(s->world, ref, 0), CAROM_NO_INDEX, NULL};
-    if (query_meets(s->query, &part.owner))
-        s->visit(s->context, &part, limit);
+    if (may_cross_box(own, dvec_between(l->origin, s->box.min), s->move, 0, *limit))
+        offer_member(context, number, limit);
 }
 
 void scan_bodies(const world *w, const carom_query_def *query, bounds box, dvec move, double *limit,
                  part_visitor *visit, void *context)
 {
-    if (w->level != NULL)
-        visit(context,
-              &(world_part){ground_ref, place_body(w, ground_ref, 0), CAROM_NO_INDEX, NULL}, limit);
     vec farthest = vec_splat(16 * CAROM_MAX_MAGNITUDE);
     box = (bounds){vec_max(box.min, vec_scale(farthest, -1)), vec_min(box.max, farthest)};
     body_scan s = {w, query, ROLE_MOVING, box, move, visit, context};
-    for (; s.role < (query->sensors ? ROLE_GROUND : ROLE_GHOST); s.role++)
+    offer_ground(s, limit);
+    for (; s.role < end_of_roles(query); s.role++)
         index_visit(&set_of(w, s.role)->index, box, move, limit, scan_member, &s);
+}
+
+void scan_nearest(const world *w, const carom_query_def *query, vec point, double *range,
+                  part_visitor *visit, void *context)
+{
+    body_scan s = {.world = w, .query = query, .visit = visit, .context = context};
+    offer_ground(s, range);
+    for (s.role = ROLE_MOVING; s.role < end_of_roles(query); s.role++)
+        index_visit_nearest(&set_of(w, s.role)->index, point, range, offer_member, &s);
 }
 
 typedef struct {

@@ -34,9 +34,14 @@ static inline bool body_is_solid(const placed *p) { return is_solid(&p->detail->
 void scan_bodies(const world *w, const carom_query_def *query, bounds box, dvec move, double *limit,
                  part_visitor *visit, void *context);
 
+#define scan_nearest NAME(scan_nearest)
+/// `scan_bodies` for those within `*range` of a point, near ones first. Any may come twice.
+void scan_nearest(const world *w, const carom_query_def *query, vec point, double *range,
+                  part_visitor *visit, void *context);
+
 #define scan_world NAME(scan_world)
-/// The same for a ball, and with a level taken apart into the enabled surfaces that the query's
-/// mask meets. Any may come twice.
+/// `scan_bodies` for a ball, and with a level taken apart into the enabled surfaces that the
+/// query's mask meets. Any may come twice.
 void scan_world(const world *w, const carom_query_def *query, dvec start, dvec move, double reach,
                 double limit, part_visitor *visit, void *context);
 

@@ -75,7 +75,7 @@ static inline double excess_of(const plane *planes, size_t count, dvec point)
 {
     double excess = -INFINITY;
     for (size_t k = 0; k < count; k++)
-        excess = fmax(excess, height_of(planes[k], point));
+        excess = max_double(height_of(planes[k], point), excess);
     return excess;
 }
 
@@ -105,7 +105,7 @@ static inline double distance_by_brute_force(const plane *planes, size_t count, 
         dvec point = widen(from);
         if (project_onto(planes, chosen, &point) &&
             excess_of(planes, count, point) < 1e-10 * (1 + dvec_length(point)))
-            least = min_double(dvec_length(dvec_subtract(point, widen(from))), least);
+            least = fmin(least, dvec_length(dvec_subtract(point, widen(from))));
         for (chosen++; count_bits(chosen) > DIM;)
             chosen += 1u << lowest_bit(chosen);
     }

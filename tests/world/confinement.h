@@ -43,8 +43,8 @@ static inline void fill_level(crowd *c, const test_level *l, rng *random, const 
         bool open;
         size_t overlaps;
         assert_ok(NAME(level_is_open)(l, def.position, &open));
-        assert_ok(NAME(world_overlap_shape)(c->world, &def.shape, pose_of(&def), NULL, NULL, 0,
-                                            &overlaps));
+        assert_ok(
+            NAME(world_query_shape)(c->world, &def.shape, pose_of(&def), NULL, NULL, 0, &overlaps));
         def.shape = random_shape(random, hull);
         def.rotation = random_rotation(random);
         def.mass = random_between(random, 1, 10);

@@ -98,7 +98,9 @@ static void check_cast(const crowd *c, body_def caster, const carom_query_def *q
             vec_length(vec_subtract(c->defs[k].position, caster.position)) < 3)
             assert_true(gap_between_shapes(&caster, &c->defs[k]) > 0);
     if (hit.found) {
-        assert_true(c->ids[hit.user_data] == hit.body);
+        uint64_t user_data;
+        assert_ok(NAME(world_get_user_data)(c->world, hit.body, &user_data));
+        assert_true(c->ids[hit.user_data] == hit.body && user_data == hit.user_data);
         body_def dot = ball(hit.point, xy(0, 0), 0);
         assert_near(gap_between_shapes(&dot, &c->defs[hit.user_data]), 0, 1e-4);
         assert_near(gap_between_shapes(&dot, &caster), 0, 1e-4);
@@ -111,14 +113,14 @@ static void check_overlap(const crowd *c, body_def probe, const carom_query_def 
     probe.shape.radius *= 20;
     carom_body ids[EXHIBITS], lowest[2];
     size_t count, again, expected = 0;
-    assert_ok(NAME(world_overlap_shape)(c->world, &probe.shape, pose_of(&probe), query, ids,
-                                        EXHIBITS, &count));
+    assert_ok(NAME(world_query_shape)(c->world, &probe.shape, pose_of(&probe), query, ids, EXHIBITS,
+                                      &count));
     for (size_t k = 0; k < c->count; k++)
         if (is_met(c, k, query) && gap_between_shapes(&probe, &c->defs[k]) <= 0)
             assert_true(expected < count && ids[expected++] == c->ids[k]);
     assert_int_equal(count, expected);
-    assert_ok(NAME(world_overlap_shape)(c->world, &probe.shape, pose_of(&probe), query, lowest, 2,
-                                        &again));
+    assert_ok(
+        NAME(world_query_shape)(c->world, &probe.shape, pose_of(&probe), query, lowest, 2, &again));
     assert_int_equal(again, count);
     assert_memory_equal(lowest, ids, min_size(count, 2) * sizeof *ids);
     *hits += count > 2;
@@ -225,9 +227,9 @@ TEST(queries_see_levels_with_bodies_and_can_ignore_the_caller_and_its_riders)
     carom_body ids[4];
     size_t count;
     NAME(shape) blast = NAME(ball)(3);
-    assert_ok(NAME(world_overlap_shape)(c->world, &blast, pose_of(&self), NULL, ids, 4, &count));
+    assert_ok(NAME(world_query_shape)(c->world, &blast, pose_of(&self), NULL, ids, 4, &count));
     assert_true(count == 3 && ids[0] == CAROM_NO_BODY && ids[1] == c->ids[0] && ids[2] == roof);
-    assert_ok(NAME(world_overlap_point)(c->world, xy(-3, 1.5), NULL, ids, 4, &count));
+    assert_ok(NAME(world_query_point)(c->world, xy(-3, 1.5), NULL, ids, 4, &count));
     assert_true(count == 1 && ids[0] == c->ids[0]);
     crowd_destroy(c);
     NAME(level_destroy)(wall);
@@ -295,7 +297,7 @@ TEST(a_region_lists_the_bodies_that_reach_into_it)
         carom_query_def query = random_query(&random, c);
         carom_body ids[EXHIBITS];
         size_t count, expected = 0;
-        assert_ok(NAME(world_overlap_region)(c->world, half_space, &query, ids, EXHIBITS, &count));
+        assert_ok(NAME(world_query_region)(c->world, half_space, &query, ids, EXHIBITS, &count));
         for (size_t i = 0; i < c->count; i++) {
             core own = core_of_shape(&c->defs[i].shape, c->defs[i].rotation);
             dvec normal = widen(side_plane.normal);

@@ -55,23 +55,23 @@ CAROM_API carom_status carom3_world_cast_shape(const carom3_world *world, const 
 
 /// Lists, by rising id, the bodies that a shape overlaps or touches. A level counts if the shape
 /// touches one of its surfaces, or lies in its solid matter.
-CAROM_API carom_status carom3_world_overlap_shape(const carom3_world *world,
-                                                  const carom3_shape *shape, carom3_pose pose,
-                                                  const carom_query_def *query, carom_body *ids,
-                                                  size_t capacity, size_t *count);
+CAROM_API carom_status carom3_world_query_shape(const carom3_world *world,
+                                                const carom3_shape *shape, carom3_pose pose,
+                                                const carom_query_def *query, carom_body *ids,
+                                                size_t capacity, size_t *count);
 
 /// The same for a point.
-CAROM_API carom_status carom3_world_overlap_point(const carom3_world *world, carom3_vec point,
-                                                  const carom_query_def *query, carom_body *ids,
-                                                  size_t capacity, size_t *count);
+CAROM_API carom_status carom3_world_query_point(const carom3_world *world, carom3_vec point,
+                                                const carom_query_def *query, carom_body *ids,
+                                                size_t capacity, size_t *count);
 
 /// Lists, by rising id, the bodies other than levels that are not outside a region. For a ball that
 /// is exact. Any other shape is outside if it is wholly in front of one plane, or if its box is
 /// outside.
-CAROM_API carom_status carom3_world_overlap_region(const carom3_world *world,
-                                                   const carom3_region *region,
-                                                   const carom_query_def *query, carom_body *ids,
-                                                   size_t capacity, size_t *count);
+CAROM_API carom_status carom3_world_query_region(const carom3_world *world,
+                                                 const carom3_region *region,
+                                                 const carom_query_def *query, carom_body *ids,
+                                                 size_t capacity, size_t *count);
 
 /// Finds the body or surface that is nearest to a point and within `range`, which may be infinite.
 /// A one-way surface counts only from its front. `nearest` is written only if one is `found`.
