@@ -49,9 +49,9 @@ typedef struct {
     /// rising when the list is full.
     const surface *bystanders[MAX_BYSTANDERS];
     uint32_t bystander_count;
+    surface copy_of_met; ///< Where a tree that makes its surfaces on demand keeps `met`.
     elbow_room room;
     visitation visit;
-    surface copy_of_met; ///< Where a tree that makes its surfaces on demand keeps it.
 } search;
 
 ALWAYS_INLINE bounds surface_bounds(const surface *f)
