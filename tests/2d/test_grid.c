@@ -451,6 +451,7 @@ TEST(bad_tiles_are_refused_by_their_cause)
     tile.corner_count = CAROM_MAX_TILE_CORNERS + 1;
     assert_refused(NULL, tile, 1, 1, CAROM_ERROR_TOO_MANY);
     assert_refused(NULL, (carom2_tile){0}, 1, 1, CAROM_ERROR_BAD_DEF);
+    assert_refused(NULL, carom2_tile_one_way((carom_side)4), 1, 1, CAROM_ERROR_BAD_DEF);
 }
 
 static void assert_layout_refused(layout at, carom_status cause)

@@ -67,6 +67,8 @@ static inline carom2_tile carom2_tile_slope(carom_side base, float first, float 
     const float along[] = {0, 1, 1, 0}, heights[] = {0, 0, second, first};
     carom2_tile tile = carom2_tile_empty();
     tile.corner_count = 4;
+    if ((unsigned)base > CAROM_SIDE_HIGH_Y)
+        tile.size = 0; // So that it is refused.
     for (int k = 0; k < 4; k++) {
         bool hangs = base == CAROM_SIDE_HIGH_X || base == CAROM_SIDE_HIGH_Y;
         float across = hangs ? 1 - heights[k] : heights[k];
@@ -85,7 +87,7 @@ static inline carom2_tile carom2_tile_solid(void)
 /// A ledge along one side, which blocks only what comes into the cell through that side.
 static inline carom2_tile carom2_tile_one_way(carom_side side)
 {
-    carom2_tile tile = carom2_tile_solid();
+    carom2_tile tile = carom2_tile_slope(side, 1, 1);
     tile.one_way.x = (float)((side == CAROM_SIDE_HIGH_X) - (side == CAROM_SIDE_LOW_X));
     tile.one_way.y = (float)((side == CAROM_SIDE_HIGH_Y) - (side == CAROM_SIDE_LOW_Y));
     return tile;
