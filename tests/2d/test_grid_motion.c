@@ -251,7 +251,7 @@ TEST(a_worlds_queries_and_drawing_see_an_edit_at_once)
     assert_ok(carom2_level_get_surface_cell(l, hit.surface, &c));
     assert_true(hit.fraction == 0.5f && c.x == 6 && c.y == 3 && hit.tag == 100 + SOLID);
     size_t count;
-    assert_ok(carom2_world_overlap_point(w, (vec){6.5f, 3.5f}, NULL, NULL, 0, &count));
+    assert_ok(carom2_world_query_point(w, (vec){6.5f, 3.5f}, NULL, NULL, 0, &count));
     assert_int_equal(count, 1);
     carom2_world_contact nearest;
     bool found;
