@@ -135,7 +135,8 @@ TEST(a_press_of_any_speed_crushes_it_and_leaves_it_on_its_side_of_the_wall)
         carom_body press = add_block(y, CAROM_BODY_KINEMATIC, xy(-9, -9), xy(-1, 9));
         double speed = trial % 3 ? random_between(&r, 0.05, 1) : 4;
         mover m = standing(y, kind, xy(0, 0));
-        for (double face = -1 + speed; face < 3.5; face += speed) {
+        for (int frame = 1; frame <= (int)(4.5 / speed); frame++) {
+            double face = -1 + frame * speed;
             send(y, press, xy(speed, 0), trial);
             go(y, &m, xy(0, -0.1));
             assert_near(where(y, &m).x, fmin(fmax(face + 0.4, 0), 1.6), 16 * y->tolerance);

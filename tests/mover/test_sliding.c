@@ -43,7 +43,8 @@ TEST(t_junctions_do_not_catch)
 {
     FOR_EACH_YARD (20) {
         for (int x = -8; x < 9; x++)
-            for (double near = -6, far; near < 6; near = far) {
+            for (double far = -6; far < 6;) {
+                double near = far;
                 far = DIM == 3 ? near + pow(10, random_between(&r, -1, 1)) : 6;
                 add_panel(y, xy(x, 0), xy(x + 1, 0), near, far, 0);
             }
@@ -70,8 +71,8 @@ TEST(a_fall_down_a_wall_of_tiles_is_free)
         for (int row = -8; row < 3; row++)
             add_tile(y, xy(0, row), xy(1, row + 1));
         mover m = standing(y, kind, xy(-0.5, 0));
-        for (double height = 0; height > -6; height = feet_of(y, &m, kind).y) {
-            double fall = random_between(&r, 0.01, 0.5);
+        while (feet_of(y, &m, kind).y > -6) {
+            double height = feet_of(y, &m, kind).y, fall = random_between(&r, 0.01, 0.5);
             go(y, &m, xy(0.2, -fall));
             assert_feet(y, &m, kind, -0.4, height - fall);
             assert_true(m.wall.found && !m.floor.found);
@@ -86,7 +87,8 @@ TEST(a_slot_of_just_its_own_height_lets_it_through)
         for (int x = 0; x < 4; x++)
             add_tile(y, xy(x, 2 * half_height(kind)), xy(x + 1, 3));
         mover m = standing(y, kind, xy(-1.4, 0));
-        for (double x = -1.4; x < 5; x = where(y, &m).x) {
+        while (where(y, &m).x < 5) {
+            double x = where(y, &m).x;
             go(y, &m, xy(0.25, -0.1));
             assert_feet(y, &m, kind, x + 0.25, 0);
             assert_false(m.crushed);

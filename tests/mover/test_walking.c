@@ -135,7 +135,8 @@ TEST(stairs_are_climbed_and_descended_at_any_pace_without_leaving_them)
         double stride = pow(10, random_between(&r, -1.5, 0.5));
         mover m = standing(y, kind, xy(-1, 0));
         for (int way = 1; way >= -1; way -= 2) {
-            for (double x = where(y, &m).x; way * (x - 2.5) < 3.5; x = where(y, &m).x) {
+            while (way * (where(y, &m).x - 2.5) < 3.5) {
+                double x = where(y, &m).x;
                 go(y, &m, xy(way * stride, -0.01));
                 assert_near(where(y, &m).x, x + way * stride, 4 * y->tolerance);
                 assert_true(m.floor.found);
@@ -168,7 +169,8 @@ TEST(snapping_follows_a_hill_but_not_a_jump_or_a_cliff)
         y->def.snap_distance = (float)(0.7 * y->scale);
         mover m = standing(y, kind, xy(-2, 0));
         double stride = random_between(&r, 0.05, 2);
-        for (double x = -2; x < 5; x = where(y, &m).x) {
+        while (where(y, &m).x < 5) {
+            double x = where(y, &m).x;
             go(y, &m, xy(stride, 0));
             assert_near(where(y, &m).x, x + stride, 4 * y->tolerance);
             assert_true(m.floor.found);
@@ -205,8 +207,8 @@ TEST(a_one_way_platform_is_jumped_through_stood_on_and_dropped_from)
         assert_true(m.floor.found);
 
         m.drops = true;
-        for (double fall = 1e-5; fall < 3; fall *= 2)
-            go(y, &m, xy(0, -fall));
+        for (int frame = 0; frame < 19; frame++)
+            go(y, &m, xy(0, -ldexp(1e-5, frame)));
         assert_feet(y, &m, kind, x + 1, -3);
         assert_false(m.drops);
     }
@@ -219,7 +221,8 @@ TEST(a_box_moves_sideways_through_the_end_of_a_one_way_platform)
         double height = -random_between(&r, kind == BOX ? 0.02 : 0.15, 2 * half_height(kind));
         double stride = random_between(&r, 0.05, 3);
         mover m = standing(y, kind, xy(-3, height));
-        for (double x = -3; x < 3; x = where(y, &m).x) {
+        while (where(y, &m).x < 3) {
+            double x = where(y, &m).x;
             go(y, &m, xy(stride, 0));
             assert_feet(y, &m, kind, x + stride, height);
             assert_false(m.floor.found || m.wall.found || m.ceiling.found);

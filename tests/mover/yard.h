@@ -125,11 +125,10 @@ static inline void add_surface(yard *y, const dvec *corners, uint32_t flags)
 /// Its front is on the left of the way from `a` to `b`. In 3D it runs from `near` to `far` in z.
 static inline void add_panel(yard *y, dvec a, dvec b, double near, double far, uint32_t flags)
 {
-    dvec a_near = xyz(a.x, a.y, near), b_near = xyz(b.x, b.y, near);
-    dvec a_far = xyz(a.x, a.y, far), b_far = xyz(b.x, b.y, far);
-    add_surface(y, (dvec[]){a_far, b_far, b_near}, flags);
-    if (DIM == 3)
-        add_surface(y, (dvec[]){b_near, a_near, a_far}, flags);
+    const dvec ring[] = {xyz(a.x, a.y, far), xyz(b.x, b.y, far), xyz(b.x, b.y, near),
+                         xyz(a.x, a.y, near), xyz(a.x, a.y, far)};
+    for (int half = 0; half < DIM - 1; half++)
+        add_surface(y, &ring[2 * half], flags);
 }
 
 static inline void add_wall(yard *y, dvec a, dvec b)
