@@ -266,6 +266,8 @@ static void drop_seams(walker *w)
         bool is_seam = false;
         for (int near = 0; near < all->count && !is_seam && !all->items[far].is_face; near++)
             is_seam = near != far && hides(w, &all->items[near], &all->items[far]);
+        if (is_seam && all->seam_count < MAX_SEAMS)
+            all->seams[all->seam_count++] = all->items[far];
         if (is_seam)
             drop_contact(all, far);
     }
@@ -288,7 +290,7 @@ static void drop_most_redundant(contact_list *all)
 void feel_around(walker *w, bool is_tight)
 {
     contact_list *all = &w->contacts;
-    all->count = 0;
+    all->count = all->seam_count = 0;
     batch b;
     mover_contact last;
     for (fill_first_batch(w, &b, is_tight);; fill_batch(w, &b, &last)) {

@@ -16,10 +16,11 @@ typedef struct {
     dvec shift;                 ///< Of the part meanwhile.
     const mover_contact *doubt; ///< That counts only if the move runs into its part; or null.
     bool has_give;              ///< The part is less than half of the way through the skin.
+    bool is_seam;               ///< It is looked at only once the move keeps to all the rest.
 } barrier;
 
 typedef struct {
-    barrier items[2 * MAX_CONTACTS + 2];
+    barrier items[2 * MAX_CONTACTS + MAX_SEAMS + 2];
     int count;
 } barrier_list;
 
@@ -27,15 +28,21 @@ static barrier barrier_at(const walker *w, const mover_contact *c, dvec normal, 
 {
     double gap = gap_in_grains * w->figure.grain;
     dvec shift = dvec_scale(c->part.shift, span);
-    return (barrier){normal, dvec_dot(normal, shift) + (c->gap > 3 * gap ? gap - c->gap : 0), shift,
-                     NULL, c->gap > -w->figure.skin / 2};
+    return (barrier){normal,
+                     dvec_dot(normal, shift) + (c->gap > 3 * gap ? gap - c->gap : 0),
+                     shift,
+                     NULL,
+                     c->gap > -w->figure.skin / 2,
+                     false};
 }
 
 static void add_contacts(const walker *w, double span, barrier_list *all)
 {
-    for (int k = 0; k < w->contacts.count; k++) {
-        const mover_contact *c = &w->contacts.items[k];
+    const contact_list *held = &w->contacts;
+    for (int k = 0; k < held->count + held->seam_count; k++) {
+        const mover_contact *c = k < held->count ? &held->items[k] : &held->seams[k - held->count];
         all->items[all->count] = barrier_at(w, c, c->normal, span);
+        all->items[all->count].is_seam = k >= held->count;
         all->items[all->count++].doubt = c;
     }
 }
@@ -77,14 +84,14 @@ static double leeway_of(const walker *w, const slide_planes *planes, const barri
 
 /// The barrier, of those not `taken`, that a move goes farthest through; or -1.
 static int find_most_broken(const walker *w, const barrier_list *all, const slide_planes *planes,
-                            uint64_t taken, dvec move)
+                            uint64_t taken, dvec move, bool among_seams)
 {
     int worst = -1;
     double deepest = 0;
     for (int k = 0; k < all->count; k++) {
         const barrier *b = &all->items[k];
         double depth = b->advance - dvec_dot(b->normal, move);
-        if (depth <= deepest || taken >> k & 1)
+        if (depth <= deepest || taken >> k & 1 || b->is_seam != among_seams)
             continue;
         dvec relative = dvec_subtract(move, b->shift);
         if (depth <= leeway_of(w, planes, b) * dvec_length(relative))
@@ -116,7 +123,8 @@ static bool find_allowed(const walker *w, const barrier_list *all, dvec wish, dv
     planes.count = 0;
     *move = wish;
     for (int round = 0; round < 2 * all->count; round++) {
-        int broken = find_most_broken(w, all, &planes, taken, *move), place = planes.count;
+        int broken = find_most_broken(w, all, &planes, taken, *move, false), place = planes.count;
+        broken = broken < 0 ? find_most_broken(w, all, &planes, taken, *move, true) : broken;
         if (broken < 0)
             break;
         if (place == MAX_SLIDE_PLANES) {
@@ -174,7 +182,7 @@ static bool walk(const walker *w, barrier_list *all, dvec wish, double span, dve
     add_upright(w, SIDE_LEDGE, wish, span, all);
     all->items[all->count++] = ground;
     all->items[all->count++] =
-        (barrier){dvec_scale(ground.normal, -1), -ground.advance, ground.shift, NULL, false};
+        (barrier){dvec_scale(ground.normal, -1), -ground.advance, ground.shift, NULL, false, false};
     return find_allowed(w, all, dvec_add_scaled(wish, w->up, lift), move);
 }
 
@@ -209,7 +217,7 @@ static bool find_move(const walker *w, dvec wish, double span, dvec *move)
     add_contacts(w, span, &all);
     if (w->def->limit_slope && walk(w, &all, wish, span, move))
         return !is_squirted(w, wish, span, lateral_part(w, *move));
-    all.count = w->contacts.count;
+    all.count = w->contacts.count + w->contacts.seam_count;
     if (!find_allowed(w, &all, wish, move))
         return false;
     if (w->def->limit_slope)

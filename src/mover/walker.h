@@ -7,6 +7,7 @@ typedef NAME(mover_def) mover_def;
 
 enum {
     MAX_CONTACTS = 12,
+    MAX_SEAMS = 2,
     MAX_SHUNNED = 4,
     MAX_LEGS = 64,
     MAX_WAYPOINTS = 4 * MAX_LEGS + 2, ///< A leg that climbs a stair has three, and then a snap.
@@ -45,6 +46,9 @@ typedef struct {
 typedef struct {
     mover_contact items[MAX_CONTACTS]; ///< Nearest first.
     int count;
+    /// Contacts that others hide. They hold only a move that a third one turns into them.
+    mover_contact seams[MAX_SEAMS];
+    int seam_count;
     double worst_gap;
     bool is_buried;  ///< The mover's centre is within a body.
     bool is_passing; ///< It is part of the way through a one-way surface.
