@@ -22,7 +22,7 @@ static void begin(walker *w, const scene *s, const mover_def *def, const mover *
         w->wish = dvec_scale(w->up, rise_of(w, w->wish)); // The rest is its rounding.
     w->carry = (dvec){0};
     w->drops = m->drops;
-    w->hugs_ground = w->has_stepped = w->contacts.is_passing = false;
+    w->hugs_ground = w->has_stepped = w->has_snapped = w->contacts.is_passing = false;
     w->now = (progress){.at.position = widen(m->position), .crusher = describe_touch(w, NULL)};
     w->log = NULL;
     w->logged_count = 0;
@@ -97,6 +97,12 @@ static bool is_rounded(const walker *w)
 
 static void come_to_rest(walker *w, vec start)
 {
+    // A slide up a wall that a snap has undone leaves only rounding, which would be a jitter.
+    if (w->has_snapped &&
+        dvec_length(dvec_subtract(w->now.at.position, widen(start))) < w->figure.skin) {
+        w->now.at.position = widen(start);
+        find_footing(w);
+    }
     for (int attempt = 1; !is_rounded(w); attempt++) {
         round_position(w, start);
         if (attempt < MAX_ROUNDINGS)

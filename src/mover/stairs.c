@@ -148,6 +148,7 @@ void snap_to_ground(walker *w)
         find_footing(w);
         if (find_ground(w) != NULL) {
             mark_trail(w);
+            w->has_snapped = true;
             return;
         }
         undo(w, &before);

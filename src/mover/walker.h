@@ -72,7 +72,7 @@ typedef struct {
     dvec carry; ///< The move of the ground on which the mover started.
     bool drops;
     bool hugs_ground;
-    bool has_stepped;
+    bool has_stepped, has_snapped;
     progress now;
     figure figure;
     contact_list contacts;
