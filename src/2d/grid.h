@@ -149,6 +149,9 @@ typedef void wall_taker(void *context, uint32_t index, const surface *wall);
 ALWAYS_INLINE void take_walls(const grid *g, cell c, wall_taker *take, void *context)
 {
     uint32_t number = cell_number(g, c);
+    // The rows on either side are far off in memory, and most walls need them.
+    prefetch(&g->cells[c.at[1] > 0 ? number - (uint32_t)g->counts[0] : number]);
+    prefetch(&g->cells[c.at[1] < g->counts[1] - 1 ? number + (uint32_t)g->counts[0] : number]);
     for (uint32_t slots = g->cells[number].walls; slots != 0; slots &= slots - 1) {
         surface wall = wall_in(g, c, lowest_bit(slots));
         take(context, number * CAROM_CELL_SURFACES + lowest_bit(slots), &wall);
