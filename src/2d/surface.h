@@ -126,8 +126,6 @@ static inline double surface_sweep_ball(const surface *s, dvec start, dvec veloc
     return (height + time * climb) * climb < 0 ? time : INFINITY;
 }
 
-ALWAYS_INLINE double taxicab(dvec v) { return fabs(v.x) + fabs(v.y); }
-
 #define surface_cast_doubtful_ray NAME(surface_cast_doubtful_ray)
 /// `surface_cast_ray` for a ray that passes near an end of the wall, or starts or ends near its
 /// line.
@@ -144,7 +142,7 @@ ALWAYS_INLINE double surface_cast_ray(const surface *s, const exact_ray *ray)
     double first = dvec_cross(move, to_first), second = dvec_cross(move, to_second);
     double before = dvec_cross(to_first, along), after = before + dvec_cross(along, move);
 
-    double near = taxicab(to_first), far = taxicab(move), wide = taxicab(along);
+    double near = dvec_taxicab(to_first), far = dvec_taxicab(move), wide = dvec_taxicab(along);
     bool clears_ends = min_double(fabs(first), fabs(second)) > reliable_part * far * (near + wide);
     bool clears_line = min_double(fabs(before), fabs(after)) > reliable_part * wide * (near + far);
     if (UNLIKELY(!(clears_ends & clears_line)))

@@ -57,7 +57,7 @@ static bool is_convex(const tile_form *form)
         for (uint32_t k = 0; k < form->edge_count; k++) {
             dvec way = dvec_between(form->corners[edge], form->corners[k]);
             if (dvec_cross(along, way) > dent_allowed * dvec_length(along) ||
-                (k != edge && taxicab(way) == 0))
+                (k != edge && dvec_taxicab(way) == 0))
                 return false;
         }
     }

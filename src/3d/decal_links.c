@@ -119,7 +119,7 @@ static bool gather_candidates(decal_job *job, const hinge *h)
         surface other = level_surface(job->level, index);
         // The hinge's line is less sure the farther it is drawn out, so this test is a loose one.
         double heights[3], tolerance = max_double(h->tolerance, decal_tolerance(job, &other));
-        double size = taxicab(surface_edge(&other, 0)) + taxicab(surface_edge(&other, 1));
+        double size = dvec_taxicab(surface_edge(&other, 0)) + dvec_taxicab(surface_edge(&other, 1));
         if (meets_plane_in_line(&other, h->from, h->outwards,
                                 tolerance * (1 + 2 * size / h->length), heights) &&
             !(decal_find_source(job, index, &place) && consider_facets(job, h, place)))

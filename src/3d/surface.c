@@ -7,7 +7,7 @@ static const double triple_doubt = 0x1p-49;
 /// No more than the dot product of `inward` and `way`, whatever the rounding of either.
 ALWAYS_INLINE double surely_along(dvec inward, dvec way)
 {
-    return dvec_dot(inward, way) - triple_doubt * taxicab(inward) * taxicab(way);
+    return dvec_dot(inward, way) - triple_doubt * dvec_taxicab(inward) * dvec_taxicab(way);
 }
 
 ALWAYS_INLINE dvec edge_offset(const surface *s, int edge, dvec point)
@@ -142,7 +142,8 @@ ALWAYS_INLINE uint32_t edges_in_the_way(const surface *s, const passage *through
     FOR_EACH_CORNER (k) {
         dvec along = surface_edge(s, k), way = from_corner(s, k, start);
         dvec drift = dvec_cross(along, velocity);
-        double doubt = triple_doubt * taxicab(along) * taxicab(velocity) * taxicab(way);
+        double doubt =
+            triple_doubt * dvec_taxicab(along) * dvec_taxicab(velocity) * dvec_taxicab(way);
         double apart = positive_part(fabs(dvec_dot(drift, way)) - doubt);
         bool passes = apart * apart > radius * radius * dvec_dot(drift, drift);
         bool stays_within =

@@ -16,8 +16,6 @@ typedef NAME(surface) surface;
 
 ALWAYS_INLINE int next_corner(int corner) { return corner == 2 ? 0 : corner + 1; }
 
-ALWAYS_INLINE double taxicab(dvec v) { return fabs(v.x) + fabs(v.y) + fabs(v.z); }
-
 ALWAYS_INLINE dvec surface_edge(const surface *s, int edge)
 {
     return dvec_between(s->corners[edge], s->corners[next_corner(edge)]);
@@ -60,7 +58,8 @@ static inline double surface_side(const surface *s, vec point)
     dvec first = surface_edge(s, 0), second = surface_edge(s, 1);
     dvec way = dvec_between(s->corners[0], point);
     double side = dvec_dot(dvec_cross(first, second), way);
-    return fabs(side) > reliable_part * taxicab(first) * taxicab(second) * taxicab(way)
+    return fabs(side) >
+                   reliable_part * dvec_taxicab(first) * dvec_taxicab(second) * dvec_taxicab(way)
                ? side
                : surface_side_of_end(s, &(exact_ray){.start = point});
 }
@@ -70,7 +69,7 @@ ALWAYS_INLINE double climb_along(dvec normal, dvec move)
 {
     dvec parts = {normal.x * move.x, normal.y * move.y, normal.z * move.z};
     double climb = parts.x + parts.y + parts.z;
-    return fabs(climb) > 0x1p-49 * taxicab(parts) ? climb : 0;
+    return fabs(climb) > 0x1p-49 * dvec_taxicab(parts) ? climb : 0;
 }
 
 /// Whether the triangle is there at all for something at `point` with this mask.
@@ -157,7 +156,8 @@ ALWAYS_INLINE double surface_cast_ray(const surface *s, const exact_ray *ray)
 
     // How the ray's line winds round each edge. The three add up to the climb.
     double a = dvec_dot(moment, first), c = dvec_dot(moment, last), b = climb - a - c;
-    double wide = taxicab(first) + taxicab(last), near = taxicab(way), far = taxicab(move);
+    double wide = dvec_taxicab(first) + dvec_taxicab(last), near = dvec_taxicab(way),
+           far = dvec_taxicab(move);
     double doubt = 0x1p-48 * far * wide * (near + wide);
     double least = min_double(min_double(a, b), c), most = max_double(max_double(a, b), c);
     if (min_double(-least, most) > doubt)

@@ -15,8 +15,8 @@ double surface_side_of_end(const surface *s, const exact_ray *ray)
     dvec first = surface_edge(s, 0), second = surface_edge(s, 1);
     dvec way = dvec_between(s->corners[0], ray->start), move = whole_move(ray);
     double side = dvec_dot(dvec_cross(first, second), dvec_add(way, move));
-    if (fabs(side) >
-        reliable_part * taxicab(first) * taxicab(second) * (taxicab(way) + taxicab(move)))
+    if (fabs(side) > reliable_part * dvec_taxicab(first) * dvec_taxicab(second) *
+                         (dvec_taxicab(way) + dvec_taxicab(move)))
         return side;
     const vec parts[] = {ray->start, ray->move, ray->extra};
     terms t;
@@ -33,7 +33,7 @@ int surface_winding(const surface *s, int edge, const exact_ray *ray)
     vec a = s->corners[edge], b = s->corners[next_corner(edge)];
     dvec move = whole_move(ray), way = dvec_between(ray->start, a), along = dvec_between(a, b);
     double volume = dvec_dot(dvec_cross(way, along), move);
-    if (fabs(volume) > 0x1p-49 * taxicab(way) * taxicab(along) * taxicab(move))
+    if (fabs(volume) > 0x1p-49 * dvec_taxicab(way) * dvec_taxicab(along) * dvec_taxicab(move))
         return sign_of(volume);
     const vec parts[] = {ray->move, ray->extra};
     terms t;
@@ -92,7 +92,7 @@ static double fraction_at_edge(const exact_ray *ray, vec a, vec b)
 /// fraction comes from a corner or an edge alone, so the triangles that share one tie.
 static double cast_at_outline(const surface *s, const exact_ray *ray, const int windings[3])
 {
-    if (taxicab(whole_move(ray)) == 0)
+    if (dvec_taxicab(whole_move(ray)) == 0)
         return INFINITY;
     dvec sides[3];
     for (int k = 0; k < 3; k++)
@@ -101,7 +101,7 @@ static double cast_at_outline(const surface *s, const exact_ray *ray, const int 
     for (int k = 0; k < 3; k++) {
         vec a = s->corners[k], b = s->corners[next_corner(k)];
         double fraction;
-        if (taxicab(sides[k]) == 0)
+        if (dvec_taxicab(sides[k]) == 0)
             fraction = fraction_in_line(ray, a);
         else if (windings[k] == 0 && dvec_dot(sides[k], sides[next_corner(k)]) < 0)
             fraction =

@@ -29,7 +29,7 @@ carom_status carom3_triangle_make(vec a, vec b, vec c, carom3_triangle *triangle
 /// Stands far enough off the plane that no rounding of the place, or of a remainder, reaches it.
 static vec stand_off(const surface *f, dvec point, dvec normal, dvec rest, double side)
 {
-    double gap = 2 * FLT_EPSILON * (taxicab(point) + taxicab(rest)) + FLT_MIN;
+    double gap = 2 * FLT_EPSILON * (dvec_taxicab(point) + dvec_taxicab(rest)) + FLT_MIN;
     // The doubling is for a point that is itself in doubt, near the origin on a huge triangle.
     while (surface_side(f, narrow(dvec_add_scaled(point, normal, gap))) * side <= 0)
         gap *= 2;

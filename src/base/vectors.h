@@ -56,6 +56,13 @@ DEFINE_DVEC(dvec_between,    (vec from, vec to),         (double)AXES(to)[k] - (
 ALWAYS_INLINE float vec_length(vec a) { return sqrtf(vec_dot(a, a)); }
 ALWAYS_INLINE double dvec_length(dvec a) { return sqrt(dvec_dot(a, a)); }
 
+ALWAYS_INLINE double dvec_taxicab(dvec v)
+{
+    double sum = fabs(v.x);
+    UNROLL for (int k = 1; k < DIM; k++) sum += fabs(DAXES(v)[k]);
+    return sum;
+}
+
 /// The greatest magnitude among the axes.
 ALWAYS_INLINE float vec_magnitude(vec a)
 {

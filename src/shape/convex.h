@@ -126,13 +126,6 @@ core core_inset(const core *c, double depth);
 /// Depends on the hull's vertices alone, and not on the order of the points that it was built from.
 uint64_t hull_hash(const NAME(hull) * hull);
 
-ALWAYS_INLINE double dvec_taxicab(dvec v)
-{
-    double sum = fabs(v.x);
-    UNROLL for (int k = 1; k < DIM; k++) sum += fabs(DAXES(v)[k]);
-    return sum;
-}
-
 /// What double's rounding may add to a distance between two cores. Anything less is touching.
 ALWAYS_INLINE double core_tolerance(const core *a, const core *b, dvec offset, double radius)
 {

@@ -163,9 +163,9 @@ static int edge_between(const surface *f, vec a, vec b)
     int found = -1;
     FOR_EACH_CORNER (k) {
         surface ends = {.corners = {f->corners[k], f->corners[k], f->corners[next_corner(k)]}};
-        if (taxicab(surface_edge(f, k)) == 0)
+        if (dvec_taxicab(surface_edge(f, k)) == 0)
             return -1;
-        found = has_corner(&ends, a) && has_corner(&ends, b) && taxicab(dvec_between(a, b)) > 0
+        found = has_corner(&ends, a) && has_corner(&ends, b) && dvec_taxicab(dvec_between(a, b)) > 0
                     ? k
                     : found;
     }
