@@ -22,7 +22,7 @@
 
 /// A filter that drops a table's header, and rounds its numbers to three decimals.
 #define ROUNDED_ROWS                                                                               \
-    "awk -F, 'NR > 1 { for (i = 1; i <= NF; i++) $i = sprintf(\"%.3f\", $i) + 0; print }' | "     \
+    "awk -F, 'NR > 1 { for (i = 1; i <= NF; i++) $i = sprintf(\"%.3f\", $i) + 0; print }' | "      \
     "sed 's/-0 /0 /g'"
 
 static char output[1 << 16], messages[1 << 12];
