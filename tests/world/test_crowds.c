@@ -167,7 +167,7 @@ static void replay_step(crowd *c, const room *r, double tolerance)
     size_t count;
     assert_ok(NAME(world_get_impacts)(c->world, &impacts, &count));
     double now = 0;
-    for (const impact *i = impacts; i < impacts + count; i++) {
+    for (const impact *i = impacts; count > 0 && i < impacts + count; i++) {
         assert_true(i->time >= now);
         fly_apart(balls, c->count, i->time - now, tolerance);
         now = i->time;
