@@ -8,9 +8,10 @@ function(carom_add_program name source)
     carom_apply_settings(${name})
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(${name} PRIVATE carom::carom PkgConfig::cmocka)
-    # Most tests take longer to optimise than to run. One is about the optimiser.
+    # Most tests take longer to optimise than to run, and their brute force would take most of the
+    # sanitizers' time. One is about the optimiser.
     if(NOT name MATCHES "^(test_vectors|soak)")
-        target_compile_options(${name} PRIVATE -O1)
+        target_compile_options(${name} PRIVATE -O1 -fno-sanitize=address,undefined,float-cast-overflow)
     endif()
 endfunction()
 

@@ -7,8 +7,9 @@ stage build_stage(const level_source *source)
 {
     const carom_level_file *file = source->file;
     stage place = {.source = source, .file = file};
-    require(NAME(level_create)(&source->def, (const vec *)vertex_at(file, 0), file->vertex_count,
-                               file->indices, file->surface_count, &place.level),
+    const vec *vertices = file->vertex_count > 0 ? (const vec *)vertex_at(file, 0) : NULL;
+    require(NAME(level_create)(&source->def, vertices, file->vertex_count, file->indices,
+                               file->surface_count, &place.level),
             "build the level");
     place.bounds = bounds_of_level(place.level);
     return place;

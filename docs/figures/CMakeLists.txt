@@ -1,10 +1,10 @@
 # Each figure_*.c draws some of the pictures in docs/images. The `figures` target redraws them all.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
+pkg_check_modules(drawing REQUIRED IMPORTED_TARGET cairo fontconfig)
 
 add_library(figure_canvas STATIC canvas.c)
 carom_apply_settings(figure_canvas)
-target_link_libraries(figure_canvas PUBLIC carom::carom PkgConfig::cairo)
+target_link_libraries(figure_canvas PUBLIC carom::carom PkgConfig::drawing)
 
 add_custom_target(figures)
 file(GLOB sources CONFIGURE_DEPENDS figure_*.c)

@@ -1,5 +1,6 @@
 #include "canvas.h"
 
+#include <fontconfig/fontconfig.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -91,10 +92,18 @@ void canvas_begin_panel(canvas *c, const char *title, const char *caption, ...)
     cairo_paint(c->cairo);
 }
 
+/// They stay cached, in a form that a leak checker takes for lost.
+static void release_fonts(void)
+{
+    cairo_debug_reset_static_data();
+    FcFini();
+}
+
 void canvas_save(canvas *c, const char *path)
 {
     cairo_status_t status = cairo_surface_write_to_png(cairo_get_target(c->cairo), path);
     cairo_destroy(c->cairo);
+    atexit(release_fonts);
     if (status != CAIRO_STATUS_SUCCESS)
         give_up(cairo_status_to_string(status));
 }
