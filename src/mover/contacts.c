@@ -67,7 +67,7 @@ static bool find_tread(const walker *w, mover_contact *c)
     double height =
         rise_of(w, dvec_subtract(c->point, w->now.at.position)) + figure_extent(f, w->up);
     if (c->is_face || height > highest_ledge_in_steps * w->def->step_height ||
-        w->def->step_height == 0)
+        w->def->step_height == 0 || w->is_leaping)
         return false;
     core spare, point = core_of_point((dvec){0});
     waypoint above = {dvec_add_scaled(c->point, w->up, tread_probe_in_skins * f->skin),
@@ -314,16 +314,25 @@ void feel_around(walker *w, bool is_tight)
         all->worst_gap = min_double(all->worst_gap, all->items[k].gap);
 }
 
+/// Of two floors in one plane, which must move differently, the one that rises takes the mover.
+/// Otherwise it goes with the one under its middle.
+static bool bears_more(const walker *w, const mover_contact *a, const mover_contact *b)
+{
+    if (!are_parallel(a->normal, b->normal))
+        return rise_of(w, a->normal) > rise_of(w, b->normal);
+    dvec drift = dvec_subtract(a->part.shift, b->part.shift);
+    double gain = dvec_dot(drift, a->normal);
+    return fabs(gain) > same_direction * dvec_length(drift)
+               ? gain > 0
+               : is_more_central(w, &a->part, &b->part);
+}
+
 const mover_contact *find_ground(const walker *w)
 {
     const mover_contact *ground = NULL;
     for (int k = 0; k < w->contacts.count; k++) {
         const mover_contact *c = &w->contacts.items[k];
-        if (!bears_weight(c))
-            continue;
-        if (ground == NULL || (are_parallel(c->normal, ground->normal)
-                                   ? part_precedes(&c->part, &ground->part)
-                                   : rise_of(w, c->normal) > rise_of(w, ground->normal)))
+        if (bears_weight(c) && (ground == NULL || bears_more(w, c, ground)))
             ground = c;
     }
     return ground;

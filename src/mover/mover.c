@@ -23,6 +23,9 @@ static void begin(walker *w, const scene *s, const mover_def *def, const mover *
     w->carry = (dvec){0};
     w->drops = m->drops;
     w->hugs_ground = w->has_stepped = w->has_snapped = w->contacts.is_passing = false;
+    double least_rise = same_direction * dvec_length(w->wish);
+    w->is_leaping = rise_of(w, w->wish) > least_rise &&
+                    (!m->floor.found || dvec_dot(w->wish, widen(m->floor.normal)) > least_rise);
     w->now = (progress){.at.position = widen(m->position), .crusher = describe_touch(w, NULL)};
     w->log = NULL;
     w->logged_count = 0;

@@ -51,6 +51,17 @@ static const mover_contact *squarer(const mover_contact *held, const mover_conta
     return (is_tie ? part_precedes(&c->part, &held->part) : difference < 0) ? c : held;
 }
 
+/// Whether a leap merely happens to end level with a floor, such as a ledge that it rises through.
+static bool is_rising_past(const walker *w, const mover_contact *ground)
+{
+    if (!w->is_leaping)
+        return false;
+    dvec gone = dvec_subtract(w->now.at.position, w->trail[0].position);
+    double least = dvec_dot(ground->part.shift, ground->normal) + 2 * w->figure.skin;
+    return dvec_dot(gone, ground->normal) > least &&
+           dvec_dot(dvec_add(w->wish, w->carry), ground->normal) > least;
+}
+
 void report_sides(const walker *w, NAME(mover) * mover)
 {
     const mover_contact *ground = find_ground(w), *wall = NULL, *ceiling = NULL;
@@ -61,7 +72,7 @@ void report_sides(const walker *w, NAME(mover) * mover)
         else if (c->side != SIDE_FLOOR && c != ground)
             wall = squarer(wall, c, w->wish);
     }
-    mover->floor = describe_touch(w, ground);
+    mover->floor = describe_touch(w, ground != NULL && is_rising_past(w, ground) ? NULL : ground);
     mover->wall = describe_touch(w, wall);
     mover->ceiling = describe_touch(w, ceiling);
     if (wall != NULL)

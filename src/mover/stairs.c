@@ -105,7 +105,8 @@ static bool can_stay(const walker *w, const stair_plan *plan)
 
 bool climb_stair(walker *w, dvec slide, double span)
 {
-    const mover_contact *foothold = w->def->step_height > 0 ? find_foothold(w) : NULL;
+    bool may_step = w->def->step_height > 0 && !w->is_leaping;
+    const mover_contact *foothold = may_step ? find_foothold(w) : NULL;
     if (foothold == NULL)
         return false;
     double headroom = headroom_in_skins * w->figure.skin, step = w->def->step_height + headroom;

@@ -150,11 +150,17 @@ static bool find_allowed(const walker *w, const barrier_list *all, dvec wish, dv
     return true;
 }
 
+static double lift_onto(const walker *w, const barrier *b, dvec wish)
+{
+    return (b->advance - dvec_dot(b->normal, wish)) / rise_of(w, b->normal);
+}
+
 /// Finds the ground that a wish must be lifted most to follow. Returns that lift, or minus
 /// infinity if the wish leaves the ground. A mover that snaps follows a face downhill too.
 static double find_lift(const walker *w, dvec wish, double span, barrier *ground)
 {
     double greatest = -INFINITY;
+    bool follows = false;
     for (int k = 0; k < w->contacts.count; k++) {
         const mover_contact *c = &w->contacts.items[k];
         dvec relative = dvec_add_scaled(wish, c->part.shift, -span);
@@ -162,13 +168,31 @@ static double find_lift(const walker *w, dvec wish, double span, barrier *ground
             continue;
         dvec across = lateral_part(w, relative);
         barrier b = barrier_at(w, c, only_grazes(w, c, across) ? w->up : c->normal, span);
-        double lift = (b.advance - dvec_dot(b.normal, wish)) / rise_of(w, b.normal);
-        if (lift > greatest && (lift >= -w->figure.grain || (w->hugs_ground && c->is_face))) {
+        double lift = lift_onto(w, &b, wish);
+        follows |= lift >= -w->figure.grain || (w->hugs_ground && c->is_face);
+        if (lift > greatest) {
             greatest = lift;
             *ground = b;
         }
     }
-    return greatest;
+    return follows ? greatest : -INFINITY;
+}
+
+/// A floor that only the lifted wish runs into must be walked on too. Otherwise it would turn the
+/// mover aside, along its crease with the ground.
+static double lift_over_creases(const walker *w, const barrier_list *contacts, dvec wish,
+                                double lift, barrier *ground)
+{
+    for (int k = 0; k < contacts->count; k++) {
+        const barrier *b = &contacts->items[k];
+        double needed = b->doubt->side == SIDE_FLOOR ? lift_onto(w, b, wish) : lift;
+        dvec relative = dvec_subtract(dvec_add_scaled(wish, w->up, lift), b->shift);
+        if (needed > lift && !only_grazes(w, b->doubt, relative)) {
+            lift = needed;
+            *ground = (barrier){b->normal, b->advance, b->shift, NULL, b->has_give, false};
+        }
+    }
+    return lift;
 }
 
 /// On the ground the wish is moved straight up or down into its plane, and then held in that plane.
@@ -179,6 +203,7 @@ static bool walk(const walker *w, barrier_list *all, dvec wish, double span, dve
     double lift = find_lift(w, wish, span, &ground);
     if (lift == -INFINITY)
         return false;
+    lift = lift_over_creases(w, all, wish, lift, &ground);
     add_upright(w, SIDE_LEDGE, wish, span, all);
     all->items[all->count++] = ground;
     all->items[all->count++] =

@@ -71,6 +71,7 @@ typedef struct {
     dvec wish;  ///< The caller's move.
     dvec carry; ///< The move of the ground on which the mover started.
     bool drops;
+    bool is_leaping; ///< The wish rises off any floor, so no stair or ledge may take it.
     bool hugs_ground;
     bool has_stepped, has_snapped;
     progress now;

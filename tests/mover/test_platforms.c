@@ -116,6 +116,26 @@ TEST(a_platform_of_any_speed_and_direction_carries_a_walker)
     }
 }
 
+TEST(on_two_floors_it_goes_with_one_that_rises_or_else_the_one_under_its_middle)
+{
+    FOR_EACH_YARD (6) {
+        add_wall(y, xy(-9, 0), xy(0, 0));
+        carom_body platform = add_block(y, CAROM_BODY_KINEMATIC, xy(0, -1), xy(9, 0));
+        send(y, platform, xy(0.05, 0), trial);
+        mover on = standing(y, kind, xy(0.2, 0)), off = standing(y, kind, xy(-0.2, 0));
+        assert_ok(NAME(mover_move_in_world)(&off, &y->def, y->world, vec_splat(0), 1, NULL));
+        go(y, &on, xy(0, -0.1));
+        assert_feet(y, &off, kind, -0.2, 0);
+        assert_feet(y, &on, kind, 0.25, 0);
+        assert_int_equal(on.floor.body, platform);
+
+        send(y, platform, xy(0.1, 0.1), trial);
+        go(y, &off, xy(0, -0.1));
+        if (kind == BOX)
+            assert_feet(y, &off, kind, -0.1, 0.1);
+    }
+}
+
 TEST(a_wall_scrapes_a_rider_off_and_does_not_crush_it)
 {
     FOR_EACH_YARD (8) {
@@ -279,6 +299,7 @@ int main(void)
         YARD_TEST(a_kinematic_box_meets_a_still_mover_halfway_and_pushes_it_on),
         YARD_TEST(a_rising_one_way_platform_picks_up_still_feet),
         YARD_TEST(a_platform_of_any_speed_and_direction_carries_a_walker),
+        YARD_TEST(on_two_floors_it_goes_with_one_that_rises_or_else_the_one_under_its_middle),
         YARD_TEST(a_wall_scrapes_a_rider_off_and_does_not_crush_it),
         YARD_TEST(a_press_of_any_speed_crushes_it_and_leaves_it_on_its_side_of_the_wall),
         YARD_TEST(a_lift_that_runs_into_a_ceiling_crushes_its_rider_and_then_lets_it_go),

@@ -162,6 +162,40 @@ TEST(a_stair_is_a_wall_if_it_is_too_high_or_has_no_room_above)
     }
 }
 
+TEST(bumpy_ground_does_not_turn_a_walker_aside)
+{
+    enum { SIDE = 12, MOVES = 1500 };
+    FOR_EACH_YARD (1) {
+        dvec points[SIDE + 1][SIDE + 1];
+        for (int i = 0; i <= SIDE; i++)
+            for (int j = 0; j <= SIDE; j++)
+                points[i][j] = xyz(i / 2.0 - 3, random_between(&r, 0, 0.3), j / 2.0 - 3);
+        for (int i = 0; i < SIDE; i++)
+            for (int j = 0; j < (DIM == 3 ? SIDE : 1); j++) {
+                dvec low = points[i][j], high = points[i + 1][j + 1];
+                add_surface(y, (dvec[]){points[i + 1][j], low, high}, 0);
+                if (DIM == 3)
+                    add_surface(y, (dvec[]){points[i][j + 1], high, low}, 0);
+            }
+        y->def.snap_distance = (float)(0.3 * y->scale);
+        mover m = standing(y, kind, xy(0, 1));
+        go(y, &m, xy(0, -2));
+        dvec goal = {0};
+        for (int k = 0; k < MOVES; k++) {
+            if (k % 30 == 0)
+                goal = xyz(random_between(&r, -2.5, 2.5), 0, random_between(&r, -2.5, 2.5));
+            dvec start = where(y, &m);
+            start.y = 0;
+            dvec stride = dvec_scale(dvec_subtract(goal, start), 0.03);
+            go(y, &m, dvec_add(stride, xy(0, -0.01)));
+            dvec miss = dvec_subtract(where(y, &m), dvec_add(start, stride));
+            miss.y = 0;
+            assert_near(dvec_length(miss), 0, 4 * y->tolerance);
+            assert_true(m.floor.found);
+        }
+    }
+}
+
 TEST(snapping_follows_a_hill_but_not_a_jump_or_a_cliff)
 {
     FOR_EACH_YARD (10) {
@@ -189,6 +223,47 @@ static void add_platform(yard *y)
     add_wall(y, xy(-9, -3), xy(9, -3));
     for (int k = -8; k < 8; k++)
         add_one_way(y, xy(k / 4.0, 0), xy((k + 1) / 4.0, 0));
+}
+
+TEST(a_jump_is_not_cut_short_by_a_stair_or_by_the_rim_of_a_wall)
+{
+    FOR_EACH_YARD (12) {
+        double height = trial % 3 == 0 ? 0.25 : random_between(&r, 0.1, 1.5);
+        ADD_CHAIN(y, xy(-9, 0), xy(0, 0), xy(0, height), xy(9, height));
+        y->def.step_height = (float)(0.3 * y->scale);
+        mover m = standing(y, kind, xy(-0.4, 0));
+        go(y, &m, xy(0, -0.1));
+        for (int k = 1; k <= 10; k++) {
+            go(y, &m, xy(0.1, 0.2));
+            assert_near(feet_of(y, &m, kind).y, 0.2 * k, 4 * y->tolerance);
+            assert_false(m.floor.found || m.stepped);
+        }
+    }
+}
+
+TEST(a_move_along_a_ramp_is_no_jump_and_climbs_the_stair_at_its_top)
+{
+    FOR_EACH_YARD (4) {
+        ADD_CHAIN(y, xy(-8, -2), xy(0, 0), xy(0, 0.15), xy(8, 2.15));
+        y->def.step_height = (float)(0.3 * y->scale);
+        mover m = standing(y, kind, xy(-1, 0));
+        go(y, &m, xy(0, -1));
+        go_often(y, &m, xy(0.1, 0.02), 20);
+        assert_true(where(y, &m).x > 0.8 && m.floor.found);
+    }
+}
+
+TEST(feet_that_rise_past_a_ledge_have_no_floor)
+{
+    FOR_EACH_YARD (6) {
+        add_platform(y);
+        mover m = standing(y, kind, xy(0, -0.25));
+        go(y, &m, xy(0, 0.25));
+        assert_false(m.floor.found);
+        go(y, &m, xy(0, -0.25));
+        assert_true(m.floor.found);
+        assert_feet(y, &m, kind, 0, 0);
+    }
 }
 
 TEST(a_one_way_platform_is_jumped_through_stood_on_and_dropped_from)
@@ -425,7 +500,11 @@ int main(void)
         YARD_TEST(two_steep_slopes_are_a_floor_between_them),
         YARD_TEST(stairs_are_climbed_and_descended_at_any_pace_without_leaving_them),
         YARD_TEST(a_stair_is_a_wall_if_it_is_too_high_or_has_no_room_above),
+        YARD_TEST(bumpy_ground_does_not_turn_a_walker_aside),
         YARD_TEST(snapping_follows_a_hill_but_not_a_jump_or_a_cliff),
+        YARD_TEST(a_jump_is_not_cut_short_by_a_stair_or_by_the_rim_of_a_wall),
+        YARD_TEST(a_move_along_a_ramp_is_no_jump_and_climbs_the_stair_at_its_top),
+        YARD_TEST(feet_that_rise_past_a_ledge_have_no_floor),
         YARD_TEST(a_one_way_platform_is_jumped_through_stood_on_and_dropped_from),
         YARD_TEST(a_box_moves_sideways_through_the_end_of_a_one_way_platform),
         YARD_TEST(a_one_way_hill_bears_a_walker_over_its_crest),
