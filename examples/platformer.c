@@ -70,7 +70,7 @@ static void set_up(game *g)
     lift.shape = carom2_box(lift_half);
     lift.position = (carom2_vec){23.5f, 3 - lift_half.y};
     must(carom2_world_add_body(g->world, &lift, &g->lift));
-    g->hero = (carom2_mover){.shape = carom2_box(hero_half), .position = {1.6f, 1 + hero_half.y}};
+    g->hero = carom2_mover_make(carom2_box(hero_half), (carom2_vec){1.6f, 1 + hero_half.y});
 }
 
 static void reach(game *g, stage next, const char *feat)

@@ -70,8 +70,8 @@ static void walk(const carom3_level *level, carom3_vec *path)
     const float frame_time = 1.0f / 60, gravity = 20;
     carom3_mover_def def = carom3_mover_def_default();
     def.step_height = def.snap_distance = 0.35f;
-    carom3_mover mover = {.shape = carom3_capsule((carom3_vec){0, 0.5f, 0}, 0.4f),
-                          .position = {12, 0.9f, 1.5f}};
+    carom3_mover mover = carom3_mover_make(carom3_capsule((carom3_vec){0, 0.5f, 0}, 0.4f),
+                                           (carom3_vec){12, 0.9f, 1.5f});
     uint32_t ground = CAROM_NO_INDEX;
     float fall_speed = 0;
     for (int frame = 0; frame < FRAMES; frame++) {

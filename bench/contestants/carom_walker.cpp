@@ -15,9 +15,7 @@ class CaromWalker : public Walker
 
     void place(carom3_vec position) override
     {
-        mover = {};
-        mover.shape = carom3_capsule({0, Gait::axis / 2, 0}, Gait::radius);
-        mover.position = position;
+        mover = carom3_mover_make(carom3_capsule({0, Gait::axis / 2, 0}, Gait::radius), position);
         fall_speed = 0;
     }
 

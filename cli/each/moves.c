@@ -38,8 +38,8 @@ void OWN(answer_moves)(const level_source *source, const move_settings *settings
     NAME(mover) *movers = allocate(count, sizeof *movers);
     for (size_t i = 0; i < count; i++) {
         const query *asked = &queries[i];
-        movers[i] = (NAME(mover)){
-            .shape = asked->shape, .position = asked->start, .drops = settings->drops};
+        movers[i] = NAME(mover_make)(asked->shape, asked->start);
+        movers[i].drops = settings->drops;
         carom_status status =
             NAME(mover_move_in_level)(&movers[i], &def, place.level, asked->move, NULL);
         if (status != CAROM_OK)

@@ -5,8 +5,10 @@
 /// - A null def means the defaults. Otherwise start from the def's `_default()` and change fields.
 /// - A function that takes a `const` object may run on many threads at once. Any other needs the
 ///   object to itself.
+///   Changing a level counts as using every world that holds it.
 /// - A pointer may be null only where that is said. What it points to is not kept after the call,
 ///   unless that is said. An object from `_create` is the caller's, until its `_destroy`.
+/// - A struct that begins with `size` can grow, and must come from its maker.
 /// - NaN is refused, and so is a number past `CAROM_MAX_MAGNITUDE` unless it is said to be allowed.
 /// - A function that fills a list takes its `capacity`, writes no more than that, and sets `*count`
 ///   to the whole list's length. The list may be null if the capacity is 0.
@@ -79,7 +81,8 @@ CAROM_API const char *carom_status_message(carom_status status);
 CAROM_API const char *carom_version(void);
 
 /// Where an object gets its memory. All zeros means the C library's heap. An object calls these
-/// only on the thread that called it, and needs no particular alignment.
+/// only on the thread that called it, and needs no particular alignment. A level's may be called
+/// by several threads at once, if they query it at once. `context` must outlive the object.
 typedef struct {
     void *(*allocate)(void *context, size_t size); ///< Returns null on failure.
     void (*release)(void *context, void *block, size_t size);
@@ -111,6 +114,7 @@ typedef struct {
     uint32_t count;
     /// The caller's own scheduler, or null for a built-in pool. It must call `task` once for each
     /// index below `task_count`, in any order and on any threads, and return when all have.
+    /// An object that is made with it keeps it, and `context`, until it is destroyed.
     void (*parallel_for)(void *context, carom_task *task, void *task_context, uint32_t task_count);
     void *context;
 } carom_threads;

@@ -139,10 +139,13 @@ static carom_status check_mover_shape(const NAME(shape) * shape)
     return shape->kind == CAROM_SHAPE_HULL ? CAROM_ERROR_BAD_SETTING : check_shape(shape);
 }
 
-static carom_status read_mover(const mover *m, const mover_def *given, mover_def *def)
+/// Makes whole copies of a caller's mover and def, which may come from an older, shorter header.
+static carom_status read_mover(const mover *own, const mover_def *given, mover *m, mover_def *def)
 {
-    if (m == NULL)
+    if (own == NULL)
         return CAROM_ERROR_NULL;
+    *m = NAME(mover_make)(NAME(ball)(0), vec_splat(0));
+    TRY(read_def(m, sizeof *m, own));
     *def = NAME(mover_def_default)();
     TRY(read_def(def, sizeof *def, given));
     TRY(check_vec(def->up));
@@ -160,16 +163,26 @@ static carom_status read_mover(const mover *m, const mover_def *given, mover_def
     return check_vec(m->position);
 }
 
-static carom_status move_in_scene(mover *m, const mover_def *def, const scene *s, vec move,
-                                  mover_log *log)
+/// Copies back as much of a struct that begins with its size as the caller has room for.
+static void write_back(void *own, const void *whole)
+{
+    uint32_t size;
+    memcpy(&size, own, sizeof size);
+    memcpy((char *)own + sizeof size, (const char *)whole + sizeof size, size - sizeof size);
+}
+
+static carom_status move_in_scene(mover *own, mover *m, const mover_def *def, const scene *s,
+                                  vec move, mover_log *own_log)
 {
     TRY(check_vec(move));
-    if (log != NULL && ((log->touches == NULL && log->touch_capacity > 0) ||
-                        (log->crossings == NULL && log->crossing_capacity > 0)))
+    mover_log log = NAME(mover_log_default)();
+    TRY(read_def(&log, sizeof log, own_log));
+    if ((log.touches == NULL && log.touch_capacity > 0) ||
+        (log.crossings == NULL && log.crossing_capacity > 0))
         return CAROM_ERROR_NULL;
     walker w;
     begin(&w, s, def, m, move);
-    w.log = log != NULL && log->touches != NULL ? log : NULL;
+    w.log = log.touches != NULL ? &log : NULL;
     bool recovered = recover(&w, m->crushed);
     walk(&w, m->position);
 
@@ -182,35 +195,39 @@ static carom_status move_in_scene(mover *m, const mover_def *def, const scene *s
     m->crushed = w.now.is_crushed;
     m->crusher = w.now.crusher;
     report_sides(&w, m);
-    if (log == NULL)
+    write_back(own, m);
+    if (own_log == NULL)
         return CAROM_OK;
-    log->touch_count = (size_t)w.logged_count;
-    log->crossing_count = 0;
-    if (log->crossings != NULL && s->world != NULL)
-        log_crossings(&w, log);
+    log.touch_count = (size_t)w.logged_count;
+    log.crossing_count = 0;
+    if (log.crossings != NULL && s->world != NULL)
+        log_crossings(&w, &log);
+    write_back(own_log, &log);
     return CAROM_OK;
 }
 
-carom_status NAME(mover_move_in_level)(mover *m, const mover_def *given, const level *l, vec move,
+carom_status NAME(mover_move_in_level)(mover *own, const mover_def *given, const level *l, vec move,
                                        mover_log *log)
 {
+    mover m;
     mover_def def;
-    TRY(l != NULL ? read_mover(m, given, &def) : CAROM_ERROR_NULL);
+    TRY(l != NULL ? read_mover(own, given, &m, &def) : CAROM_ERROR_NULL);
     scene s = scene_of_level(l, &def);
-    return move_in_scene(m, &def, &s, move, log);
+    return move_in_scene(own, &m, &def, &s, move, log);
 }
 
-carom_status NAME(mover_move_in_world)(mover *m, const mover_def *given, const NAME(world) * w,
+carom_status NAME(mover_move_in_world)(mover *own, const mover_def *given, const NAME(world) * w,
                                        vec move, float duration, mover_log *log)
 {
+    mover m;
     mover_def def;
-    TRY(w != NULL ? read_mover(m, given, &def) : CAROM_ERROR_NULL);
+    TRY(w != NULL ? read_mover(own, given, &m, &def) : CAROM_ERROR_NULL);
     if (!isfinite(duration))
         return CAROM_ERROR_NOT_FINITE;
     if (duration != 0 && (duration < CAROM_MIN_DURATION || duration > CAROM_MAX_DURATION))
         return CAROM_ERROR_BAD_DURATION;
     scene s = scene_of_world(w, &def, duration);
-    return move_in_scene(m, &def, &s, move, log);
+    return move_in_scene(own, &m, &def, &s, move, log);
 }
 
 /// How much farther `after` reaches than `before`, from the same feet: to each of its sides, and
@@ -232,8 +249,8 @@ static double growth_of(const figure *before, const walker *w, const mover *m, d
     return greatest;
 }
 
-static carom_status reshape_in_scene(mover *m, const mover_def *def, const scene *s,
-                                     const NAME(shape) * shape, bool *fits)
+static carom_status reshape_in_scene(mover *own, const mover *m, const mover_def *def,
+                                     const scene *s, const NAME(shape) * shape, bool *fits)
 {
     if (shape == NULL || fits == NULL)
         return CAROM_ERROR_NULL;
@@ -259,25 +276,27 @@ static carom_status reshape_in_scene(mover *m, const mover_def *def, const scene
             dvec_length(dvec_subtract(w.now.at.position, place)) <= nudge;
     if (*fits) {
         report_sides(&w, &changed);
-        *m = changed;
+        write_back(own, &changed);
     }
     return CAROM_OK;
 }
 
-carom_status NAME(mover_reshape_in_level)(mover *m, const mover_def *given, const level *l,
+carom_status NAME(mover_reshape_in_level)(mover *own, const mover_def *given, const level *l,
                                           const NAME(shape) * shape, bool *fits)
 {
+    mover m;
     mover_def def;
-    TRY(l != NULL ? read_mover(m, given, &def) : CAROM_ERROR_NULL);
+    TRY(l != NULL ? read_mover(own, given, &m, &def) : CAROM_ERROR_NULL);
     scene s = scene_of_level(l, &def);
-    return reshape_in_scene(m, &def, &s, shape, fits);
+    return reshape_in_scene(own, &m, &def, &s, shape, fits);
 }
 
-carom_status NAME(mover_reshape_in_world)(mover *m, const mover_def *given, const NAME(world) * w,
+carom_status NAME(mover_reshape_in_world)(mover *own, const mover_def *given, const NAME(world) * w,
                                           const NAME(shape) * shape, bool *fits)
 {
+    mover m;
     mover_def def;
-    TRY(w != NULL ? read_mover(m, given, &def) : CAROM_ERROR_NULL);
+    TRY(w != NULL ? read_mover(own, given, &m, &def) : CAROM_ERROR_NULL);
     scene s = scene_of_world(w, &def, 0);
-    return reshape_in_scene(m, &def, &s, shape, fits);
+    return reshape_in_scene(own, &m, &def, &s, shape, fits);
 }

@@ -13,7 +13,7 @@ TEST(a_mover_falls_into_a_dug_cell_and_climbs_out_of_a_filled_one)
                                    carom2_box(vec_splat(0.5f))};
     for (size_t k = 0; k < COUNT_OF(shapes); k++) {
         float half = shapes[k].radius + shapes[k].half.y;
-        carom2_mover m = {.shape = shapes[k], .position = {1.5f, 4}};
+        carom2_mover m = carom2_mover_make(shapes[k], (carom2_vec){1.5f, 4});
         carom2_cell under;
         assert_ok(carom2_mover_move_in_level(&m, NULL, grid, (vec){0, -9}, NULL));
         assert_ok(carom2_level_get_surface_cell(grid, m.floor.surface, &under));

@@ -26,7 +26,7 @@ static const char *wander_in_map(wanderer *w, carom_shape_kind kind, char **name
                            file->surface_count, &level) == CAROM_OK) {
         w->level = level;
         w->radius = PLAYER_RADIUS;
-        w->mover = (NAME(mover)){.shape = wanderer_shape(kind, PLAYER_RADIUS)};
+        w->mover = NAME(mover_make)(wanderer_shape(kind, PLAYER_RADIUS), vec_splat(0));
         memcpy(&w->mover.position, &file->spawns[0].position, sizeof(vec));
         fault = wander(w, moves);
     }

@@ -23,9 +23,9 @@ TEST(a_small_mover_inside_two_boxes_leaves_by_the_open_side)
     FOR_EACH_YARD (6) {
         add_block(y, CAROM_BODY_STATIC, xy(0, -2), xy(1, 2));
         add_block(y, CAROM_BODY_STATIC, xy(1, -2), xy(2, 2));
-        mover m = {.shape = kind == BOX ? box_shape(y, xyz(0.05, 0.05, 0.05))
-                                        : NAME(ball)((float)(0.05 * y->scale)),
-                   .position = spot(y, xy(0.9, 0.5))};
+        mover m = NAME(mover_make)(kind == BOX ? box_shape(y, xyz(0.05, 0.05, 0.05))
+                                               : NAME(ball)((float)(0.05 * y->scale)),
+                                   spot(y, xy(0.9, 0.5)));
         go(y, &m, xy(0, 0));
         assert_near(where(y, &m).x, -0.05, y->tolerance);
         assert_near(where(y, &m).y, 0.5, y->tolerance);
@@ -52,11 +52,11 @@ TEST(a_kinematic_box_meets_a_still_mover_halfway_and_pushes_it_on)
     FOR_EACH_YARD (8) {
         carom_body ram = add_block(y, CAROM_BODY_KINEMATIC, xy(-3, 0), xy(-2, 1));
         send(y, ram, xy(4, 0), trial);
-        mover m = {.shape = kind == BOX ? box_shape(y, xyz(0.5, 0.5, 0.5))
-                                        : NAME(ball)((float)(0.5 * y->scale)),
-                   .position = spot(y, xy(0.5, 0.5))};
+        mover m = NAME(mover_make)(kind == BOX ? box_shape(y, xyz(0.5, 0.5, 0.5))
+                                               : NAME(ball)((float)(0.5 * y->scale)),
+                                   spot(y, xy(0.5, 0.5)));
         NAME(mover_touch) touch;
-        NAME(mover_log) log = {.touches = &touch, .touch_capacity = 1};
+        NAME(mover_log) log = {.size = sizeof log, .touches = &touch, .touch_capacity = 1};
         go_logged(y, &m, xy(0, 0), &log);
         assert_near(where(y, &m).x, 2.5, y->tolerance);
         assert_near(where(y, &m).y, 0.5, y->tolerance);
@@ -253,7 +253,8 @@ TEST(sensors_are_listed_in_the_order_that_its_bent_path_crosses_them)
         NAME(mover_crossing) found[4];
         for (size_t capacity = 2; capacity <= 4; capacity += 2) {
             mover m = standing(y, kind, xy(0, 4));
-            NAME(mover_log) log = {.crossings = found, .crossing_capacity = capacity};
+            NAME(mover_log)
+            log = {.size = sizeof log, .crossings = found, .crossing_capacity = capacity};
             assert_ok(
                 NAME(mover_move_in_world)(&m, &y->def, y->world, way(y, xy(10, -40)), 1, &log));
             assert_int_equal(log.crossing_count, 4);
@@ -280,7 +281,7 @@ TEST(a_region_is_crossed_like_a_sensor)
     carom_body id = add_body(y, def);
 
     NAME(mover_crossing) found;
-    NAME(mover_log) log = {.crossings = &found, .crossing_capacity = 1};
+    NAME(mover_log) log = {.size = sizeof log, .crossings = &found, .crossing_capacity = 1};
     mover m = standing(y, CAPSULE, xy(0, 0));
     go_logged(y, &m, xy(8, 0), &log);
     assert_true(log.crossing_count == 1 && found.body == id && !found.is_inside);

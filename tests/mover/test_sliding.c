@@ -134,8 +134,7 @@ TEST(no_wedge_makes_it_jitter)
         y->def.limit_slope = random_below(&r, 2);
         y->def.step_height = y->def.snap_distance = (float)(0.3 * y->scale * random_below(&r, 2));
         dvec out = xy(cos(heading), sin(heading));
-        mover m = {.shape = upright(y, kind),
-                   .position = spot(y, dvec_scale(out, 1.2 / sin(half)))};
+        mover m = NAME(mover_make)(upright(y, kind), spot(y, dvec_scale(out, 1.2 / sin(half))));
 
         // A walker takes only the level part of a push, and may walk up one side and away.
         bool may_walk_out = y->def.limit_slope && fabs(sin(heading)) > cos(half + 0.8);
@@ -208,7 +207,7 @@ TEST(no_move_of_any_length_ends_inside_or_outside_the_walls)
 {
     FOR_EACH_YARD (8) {
         build_junk_room(y, &r);
-        mover m = {.shape = upright(y, kind), .position = spot(y, xy(0, 0))};
+        mover m = NAME(mover_make)(upright(y, kind), spot(y, xy(0, 0)));
         for (int k = 0; k < 100; k++) {
             go(y, &m, random_way(&r, pow(10, random_between(&r, -2, k % 10 ? 1 : 7))));
             assert_true(vec_magnitude(narrow(where(y, &m))) < 6);
@@ -222,7 +221,7 @@ TEST(a_point_never_crosses_a_wall)
 {
     FOR_EACH_YARD (4) {
         build_junk_room(y, &r);
-        mover m = {.position = spot(y, xy(0, 0))};
+        mover m = NAME(mover_make)(NAME(ball)(0), spot(y, xy(0, 0)));
         for (int k = 0; k < 200; k++) {
             go(y, &m, random_way(&r, pow(10, random_between(&r, -2, 3))));
             assert_true(vec_magnitude(narrow(where(y, &m))) < 6 + y->tolerance);
@@ -242,7 +241,7 @@ TEST(every_instruction_set_and_a_world_give_the_same_bits)
             build_junk_room(y, &r);
             if (!is_first)
                 world_of(y);
-            mover m = {.shape = upright(y, trial % KINDS), .position = spot(y, xy(0, 0))};
+            mover m = NAME(mover_make)(upright(y, trial % KINDS), spot(y, xy(0, 0)));
             for (int k = 0; k < 200; k++)
                 go(y, &m, random_way(&r, 2));
             first = is_first ? m : first;

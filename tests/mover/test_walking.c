@@ -453,6 +453,25 @@ TEST(the_same_run_with_y_up_and_with_y_down_gives_mirror_images)
         assert_int_equal(run_platformer(kind, 1), run_platformer(kind, -1));
 }
 
+TEST(a_shorter_mover_is_not_written_past_its_end_and_an_unmade_one_is_refused)
+{
+    yard *y = plain_yard();
+    add_wall(y, xy(-9, 0), xy(9, 0));
+    mover m = standing(y, BOX, xy(0, 1));
+    m.size = offsetof(mover, crusher);
+    m.crusher.tag = 7;
+    go(y, &m, xy(0, -2));
+    assert_true(m.floor.found && m.crusher.tag == 7 && m.size == offsetof(mover, crusher));
+
+    NAME(mover_log) log = {0};
+    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, y->level, vec_splat(0), &log),
+                     CAROM_ERROR_BAD_DEF);
+    m.size = 0;
+    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, y->level, vec_splat(0), NULL),
+                     CAROM_ERROR_BAD_DEF);
+    yard_free(y);
+}
+
 TEST(bad_input_is_refused_and_changes_nothing)
 {
     yard *y = plain_yard();
@@ -467,7 +486,7 @@ TEST(bad_input_is_refused_and_changes_nothing)
                      CAROM_ERROR_BAD_DURATION);
     assert_int_equal(NAME(mover_move_in_level)(&m, NULL, l, vec_splat(NAN), NULL),
                      CAROM_ERROR_NOT_FINITE);
-    NAME(mover_log) log = {.touch_capacity = 1};
+    NAME(mover_log) log = {.size = sizeof log, .touch_capacity = 1};
     assert_int_equal(NAME(mover_move_in_level)(&m, NULL, l, move, &log), CAROM_ERROR_NULL);
     assert_int_equal(NAME(mover_reshape_in_level)(&m, NULL, l, &m.shape, NULL), CAROM_ERROR_NULL);
 
@@ -514,6 +533,7 @@ int main(void)
         YARD_TEST(with_no_room_it_is_crushed_stays_put_and_can_walk_out),
         YARD_TEST(it_finds_its_way_out_of_a_solid_level),
         YARD_TEST(the_same_run_with_y_up_and_with_y_down_gives_mirror_images),
+        YARD_TEST(a_shorter_mover_is_not_written_past_its_end_and_an_unmade_one_is_refused),
         YARD_TEST(bad_input_is_refused_and_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -205,7 +205,7 @@ static inline const char *wander_in_cave(wanderer *w, carom_shape_kind kind, int
 {
     w->random = (rng){(uint64_t)seed};
     w->radius = seed % 4 == 0 ? 0.5f : random_between(&w->random, 0.1, 0.45);
-    w->mover = (NAME(mover)){.shape = wanderer_shape(kind, w->radius)};
+    w->mover = NAME(mover_make)(wanderer_shape(kind, w->radius), vec_splat(0));
     NAME(level) *cave = make_cave(&w->random, seed % 2 ? 0.3 : 0, &w->mover.position);
     w->level = cave;
     const char *fault = wander(w, moves);

@@ -42,8 +42,7 @@ static inline const char *wander_in_grid(wanderer *w, carom_shape_kind kind, int
     carom2_level_create_grid(&def, palette, GRID_TILES, cells, GRID_SIDE, GRID_SIDE, &grid);
     w->level = grid;
     w->radius = side * (seed % 4 == 0 ? 0.5f : random_between(&w->random, 0.1, 0.45));
-    w->mover = (carom2_mover){.shape = wanderer_shape(kind, w->radius),
-                              .position = vec_splat(side * GRID_SIDE / 2)};
+    w->mover = carom2_mover_make(wanderer_shape(kind, w->radius), vec_splat(side * GRID_SIDE / 2));
     const char *fault = wander(w, moves);
     carom2_level_destroy(grid);
     return fault;

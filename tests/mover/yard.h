@@ -221,7 +221,7 @@ static inline shape upright(const yard *y, int kind)
 static inline mover standing(const yard *y, int kind, dvec feet)
 {
     feet.y += half_height(kind);
-    return (mover){.shape = upright(y, kind), .position = spot(y, feet)};
+    return NAME(mover_make)(upright(y, kind), spot(y, feet));
 }
 
 static inline dvec feet_of(const yard *y, const mover *m, int kind)

@@ -99,6 +99,7 @@ CAROM_API carom_status carom2_world_set_shape(carom2_world *world, carom_body id
 CAROM_API carom_status carom2_world_set_rotation(carom2_world *world, carom_body id,
                                                  carom2_rotation rotation);
 
+/// These read one field, as `carom2_world_get_body` would.
 CAROM_API carom_status carom2_world_get_user_data(const carom2_world *world, carom_body id,
                                                   uint64_t *user_data);
 CAROM_API carom_status carom2_world_get_position(const carom2_world *world, carom_body id,

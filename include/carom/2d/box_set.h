@@ -34,6 +34,7 @@ CAROM_API carom_status carom2_box_set_move(carom2_box_set *set, uint32_t id, car
 CAROM_API carom_status carom2_box_set_move_many(carom2_box_set *set, const uint32_t *ids,
                                                 const carom2_bounds *boxes, size_t count);
 
+/// The next update ends the box's pairs.
 CAROM_API carom_status carom2_box_set_remove(carom2_box_set *set, uint32_t id);
 
 /// Brings the pairs and queries up to date. Towards `max_pairs`, a box that is moving counts as
@@ -47,6 +48,7 @@ CAROM_API carom_status carom2_box_set_query_box(const carom2_box_set *set, carom
                                                 const carom_filter *filter, uint32_t *ids,
                                                 size_t capacity, size_t *count);
 
+/// The same for a point.
 CAROM_API carom_status carom2_box_set_query_point(const carom2_box_set *set, carom2_vec point,
                                                   const carom_filter *filter, uint32_t *ids,
                                                   size_t capacity, size_t *count);

@@ -11,6 +11,7 @@ extern "C" {
 
 typedef struct carom2_broad carom2_broad;
 
+/// It keeps its memory from one search to the next.
 CAROM_API carom_status carom2_broad_create(const carom_broad_def *def, carom2_broad **out);
 
 /// Does nothing with null.

@@ -119,6 +119,7 @@ CAROM_API carom_status carom2_level_create_grid(const carom2_grid_def *def,
 /// stepping. A body whose centre is buried stays in the solid matter until it is dug out or moved.
 CAROM_API carom_status carom2_level_set_cell(carom2_level *level, carom2_cell cell, uint32_t tile);
 
+/// Gives the index in the palette of a cell's tile.
 CAROM_API carom_status carom2_level_get_cell(const carom2_level *level, carom2_cell cell,
                                              uint32_t *tile);
 

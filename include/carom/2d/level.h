@@ -62,6 +62,7 @@ CAROM_API const carom_level_stats *carom2_level_get_stats(const carom2_level *le
 /// The bounds of the surfaces; all zero if there are none.
 CAROM_API carom_status carom2_level_get_bounds(const carom2_level *level, carom2_bounds *bounds);
 
+/// Reads a surface, whether or not it is enabled. They are numbered from 0, in the order given.
 CAROM_API carom_status carom2_level_get_surface(const carom2_level *level, uint32_t index,
                                                 carom2_surface *surface);
 

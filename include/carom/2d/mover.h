@@ -26,7 +26,7 @@ typedef struct {
     /// Whether to walk: to stand still on any floor, keep the same speed across `up` when climbing
     /// it, and never climb what is steeper. Otherwise the mover slides freely along everything.
     bool limit_slope;
-    float step_height; ///< From a floor, the mover steps onto anything no higher than this.
+    float step_height; ///< From a floor it steps onto anything this high, unless it jumps.
     /// A mover that starts on a floor and does not rise follows the ground down by up to this.
     float snap_distance;
     float recovery_range; ///< The farthest that it is moved to get out of what it starts in.
@@ -64,11 +64,11 @@ typedef struct {
     uint32_t tag;        ///< The surface's.
 } carom2_mover_touch;
 
-/// Start from zeros, with a shape and a position.
 typedef struct {
+    uint32_t size;       ///< Set by `carom2_mover_make`.
     carom2_shape shape;  ///< A ball, a capsule or a box. Changing it here does not look for room.
     carom2_vec position; ///< Of the shape's centre. Changing it is a teleport.
-    /// Set this to fall through one-way floors. A move clears it once the mover is past them.
+    /// Set this to fall through one-way floors. A move clears it once the mover is off them.
     bool drops;
 
     // What the last move left.
@@ -78,6 +78,19 @@ typedef struct {
     carom2_mover_touch floor, wall, ceiling;
     carom2_mover_touch crusher; ///< What presses it, if it is crushed and touches anything.
 } carom2_mover;
+
+/// A mover that has not moved yet, and so touches nothing.
+static inline carom2_mover carom2_mover_make(carom2_shape shape, carom2_vec position)
+{
+    carom2_mover mover;
+    memset(&mover, 0, sizeof mover);
+    mover.size = sizeof mover;
+    mover.shape = shape;
+    mover.position = position;
+    mover.floor.surface = CAROM_NO_INDEX;
+    mover.wall = mover.ceiling = mover.crusher = mover.floor;
+    return mover;
+}
 
 /// A sensor or a region that a mover touched at any time in a move.
 typedef struct {
@@ -91,11 +104,19 @@ typedef struct {
 /// Lists of what a move met on its way, each in time order. The caller gives the arrays and their
 /// capacities, and a move sets the counts. A list whose array is null is not looked for.
 typedef struct {
+    uint32_t size;               ///< Set by `carom2_mover_log_default`.
     carom2_mover_touch *touches; ///< Each thing once. Only the first 32 are counted.
     size_t touch_capacity, touch_count;
     carom2_mover_crossing *crossings;
     size_t crossing_capacity, crossing_count;
 } carom2_mover_log;
+
+/// Asks for neither list.
+static inline carom2_mover_log carom2_mover_log_default(void)
+{
+    carom2_mover_log log = {sizeof log, NULL, 0, 0, NULL, 0, 0};
+    return log;
+}
 
 /// Moves by `move`, sliding along what is in the way. Gravity is the caller's to add. `log` may be
 /// null. A hull is refused with `CAROM_ERROR_BAD_SETTING`.
@@ -112,12 +133,14 @@ CAROM_API carom_status carom2_mover_move_in_world(carom2_mover *mover, const car
                                                   float duration, carom2_mover_log *log);
 
 /// Gives the mover another shape with its feet at the same height, if there is room, and says
-/// whether there was. A shape that grows wider is nudged clear of walls by about that much.
+/// whether there was. If not, the mover is unchanged. A shape that grows wider is nudged clear of
+/// walls by about that much.
 CAROM_API carom_status carom2_mover_reshape_in_level(carom2_mover *mover,
                                                      const carom2_mover_def *def,
                                                      const carom2_level *level,
                                                      const carom2_shape *shape, bool *fits);
 
+/// The same among a world's bodies, where they stand now.
 CAROM_API carom_status carom2_mover_reshape_in_world(carom2_mover *mover,
                                                      const carom2_mover_def *def,
                                                      const carom2_world *world,

@@ -23,6 +23,7 @@ typedef struct {
     float near_distance, far_distance; ///< Along `forward`, from 0 up. The far may be infinite.
 } carom2_view;
 
+/// Makes a region of what a view sees.
 CAROM_API carom_status carom2_region_create_view(const carom_region_def *def,
                                                  const carom2_view *view, carom2_region **out);
 

@@ -121,6 +121,7 @@ CAROM_API carom_status carom2_shape_cast_ray(const carom2_shape *shape, carom2_p
                                              carom2_vec start, carom2_vec move,
                                              carom2_meeting *meeting);
 
+/// Says whether two shapes overlap or touch.
 CAROM_API carom_status carom2_shapes_overlap(const carom2_shape *first, carom2_pose first_pose,
                                              const carom2_shape *second, carom2_pose second_pose,
                                              bool *overlap);

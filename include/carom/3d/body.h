@@ -100,6 +100,7 @@ CAROM_API carom_status carom3_world_set_shape(carom3_world *world, carom_body id
 CAROM_API carom_status carom3_world_set_rotation(carom3_world *world, carom_body id,
                                                  carom3_rotation rotation);
 
+/// These read one field, as `carom3_world_get_body` would.
 CAROM_API carom_status carom3_world_get_user_data(const carom3_world *world, carom_body id,
                                                   uint64_t *user_data);
 CAROM_API carom_status carom3_world_get_position(const carom3_world *world, carom_body id,

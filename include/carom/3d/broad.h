@@ -12,6 +12,7 @@ extern "C" {
 
 typedef struct carom3_broad carom3_broad;
 
+/// It keeps its memory from one search to the next.
 CAROM_API carom_status carom3_broad_create(const carom_broad_def *def, carom3_broad **out);
 
 /// Does nothing with null.

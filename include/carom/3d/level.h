@@ -63,6 +63,7 @@ CAROM_API const carom_level_stats *carom3_level_get_stats(const carom3_level *le
 /// The bounds of the surfaces; all zero if there are none.
 CAROM_API carom_status carom3_level_get_bounds(const carom3_level *level, carom3_bounds *bounds);
 
+/// Reads a surface, whether or not it is enabled. They are numbered from 0, in the order given.
 CAROM_API carom_status carom3_level_get_surface(const carom3_level *level, uint32_t index,
                                                 carom3_surface *surface);
 

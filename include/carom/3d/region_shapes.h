@@ -25,6 +25,7 @@ typedef struct {
     float near_distance, far_distance; ///< Along `forward`, from 0 up. The far may be infinite.
 } carom3_view;
 
+/// Makes a region of what a view sees.
 CAROM_API carom_status carom3_region_create_view(const carom_region_def *def,
                                                  const carom3_view *view, carom3_region **out);
 

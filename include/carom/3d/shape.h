@@ -122,6 +122,7 @@ CAROM_API carom_status carom3_shape_cast_ray(const carom3_shape *shape, carom3_p
                                              carom3_vec start, carom3_vec move,
                                              carom3_meeting *meeting);
 
+/// Says whether two shapes overlap or touch.
 CAROM_API carom_status carom3_shapes_overlap(const carom3_shape *first, carom3_pose first_pose,
                                              const carom3_shape *second, carom3_pose second_pose,
                                              bool *overlap);

@@ -35,6 +35,7 @@ typedef struct {
     carom3_vec slid; ///< The rest of the move, without its part along the normal.
 } carom3_crossing;
 
+/// Works out a triangle's centre and normals. Its corners may be in line.
 CAROM_API carom_status carom3_triangle_make(carom3_vec a, carom3_vec b, carom3_vec c,
                                             carom3_triangle *triangle);
 
