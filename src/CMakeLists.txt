@@ -1,7 +1,5 @@
 # libcarom. Shared folders are compiled once for each dimension, and files named *_kernels.c once
 # more for each instruction set.
-find_package(Threads REQUIRED)
-
 set(folders_2d 2d level shape region broad mover world world/2d)
 set(folders_3d 3d level shape region broad mover world world/3d)
 
@@ -33,7 +31,11 @@ set_target_properties(carom PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PR
 target_include_directories(carom INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(carom INTERFACE $<$<BOOL:${BUILD_SHARED_LIBS}>:CAROM_SHARED>)
-target_link_libraries(carom PRIVATE Threads::Threads PUBLIC $<$<NOT:$<BOOL:${MSVC}>>:m>)
+target_link_libraries(carom PUBLIC $<$<NOT:$<BOOL:${MSVC}>>:m>)
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
+    find_package(Threads REQUIRED)
+    target_link_libraries(carom PRIVATE Threads::Threads)
+endif()
 
 foreach(dimension 2d 3d)
     list(TRANSFORM folders_${dimension} APPEND /*.c OUTPUT_VARIABLE patterns)

@@ -97,12 +97,13 @@ typedef enum {
     CAROM_SIMD_AVX2,
     CAROM_SIMD_AVX512,
     CAROM_SIMD_NEON,
+    CAROM_SIMD_SIMD128, ///< WebAssembly's.
 } carom_simd;
 
 /// The instruction set that an object capped at `cap` uses on this processor.
 CAROM_API carom_simd carom_simd_resolve(carom_simd cap);
 
-/// "auto", "scalar", "sse2", "avx2", "avx512" or "neon"; null for any other value.
+/// "auto", "scalar", "sse2", "avx2", "avx512", "neon" or "simd128"; null for any other value.
 CAROM_API const char *carom_simd_name(carom_simd simd);
 
 /// One piece of parallel work, of those numbered from 0.

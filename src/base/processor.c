@@ -21,21 +21,25 @@ static bool can_run(carom_simd simd)
     case CAROM_SIMD_NEON:
         return true;
 #endif
+#ifdef CAROM_HAS_SIMD128
+    case CAROM_SIMD_SIMD128:
+        return true;
+#endif
     default:
         return simd == CAROM_SIMD_SCALAR;
     }
 }
 
-/// NEON is as wide as SSE2.
+/// NEON and SIMD128 are as wide as SSE2.
 static carom_simd width_of(carom_simd simd)
 {
-    return simd == CAROM_SIMD_NEON ? CAROM_SIMD_SSE2 : simd;
+    return simd == CAROM_SIMD_NEON || simd == CAROM_SIMD_SIMD128 ? CAROM_SIMD_SSE2 : simd;
 }
 
 carom_simd carom_simd_resolve(carom_simd cap)
 {
     static const carom_simd widest_first[] = {CAROM_SIMD_AVX512, CAROM_SIMD_AVX2, CAROM_SIMD_SSE2,
-                                              CAROM_SIMD_NEON};
+                                              CAROM_SIMD_NEON, CAROM_SIMD_SIMD128};
     for (size_t i = 0; i < sizeof widest_first / sizeof *widest_first; i++)
         if ((cap == CAROM_SIMD_AUTO || width_of(widest_first[i]) <= width_of(cap)) &&
             can_run(widest_first[i]))
@@ -45,6 +49,7 @@ carom_simd carom_simd_resolve(carom_simd cap)
 
 const char *carom_simd_name(carom_simd simd)
 {
-    static const char *const names[] = {"auto", "scalar", "sse2", "avx2", "avx512", "neon"};
+    static const char *const names[] = {"auto",   "scalar", "sse2",   "avx2",
+                                        "avx512", "neon",   "simd128"};
     return (size_t)simd < sizeof names / sizeof *names ? names[simd] : NULL;
 }

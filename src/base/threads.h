@@ -39,6 +39,20 @@ static inline void monitor_wait(monitor *m)
     SleepConditionVariableSRW(&m->changed, &m->lock, INFINITE, 0);
 }
 static inline void monitor_wake_all(monitor *m) { WakeAllConditionVariable(&m->changed); }
+#elif defined(__wasi__)
+// No thread can start, so a pool's tasks all run on its caller's, and nothing ever waits.
+typedef char thread, monitor;
+typedef void *thread_result;
+#define THREAD_CALL
+
+#define thread_start(t, run, argument) ((void)(run), false)
+static inline void thread_join(thread t) { (void)t; }
+static inline void monitor_init(monitor *m) { (void)m; }
+static inline void monitor_destroy(monitor *m) { (void)m; }
+static inline void monitor_enter(monitor *m) { (void)m; }
+static inline void monitor_leave(monitor *m) { (void)m; }
+static inline void monitor_wait(monitor *m) { (void)m; }
+static inline void monitor_wake_all(monitor *m) { (void)m; }
 #else
 #include <pthread.h>
 

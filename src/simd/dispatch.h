@@ -18,6 +18,8 @@ enum { MAX_LANES = 16 };
 #define VECTOR_SETS(X, name) X(name, SSE2, _sse2) X(name, AVX2, _avx2) X(name, AVX512, _avx512)
 #elif defined(CAROM_HAS_NEON)
 #define VECTOR_SETS(X, name) X(name, NEON, _neon)
+#elif defined(CAROM_HAS_SIMD128)
+#define VECTOR_SETS(X, name) X(name, SIMD128, _simd128)
 #else
 #define VECTOR_SETS(X, name)
 #endif

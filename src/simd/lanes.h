@@ -10,6 +10,8 @@
 #include "simd/sse2.h"
 #elif defined(KERNEL_NEON)
 #include "simd/neon.h"
+#elif defined(KERNEL_SIMD128)
+#include "simd/simd128.h"
 #else
 #include "simd/scalar.h"
 #endif

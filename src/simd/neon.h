@@ -5,6 +5,7 @@
 
 #include "base/compiler.h"
 #include "base/scalar.h"
+#include "simd/byte_orders.h"
 
 enum { LANES = 4 };
 
@@ -104,12 +105,7 @@ ALWAYS_INLINE int_lanes ints_splat_last(int_lanes a) { return vdupq_laneq_u32(a,
 
 ALWAYS_INLINE void ints_compress(uint32_t *to, uint32_t bits, int_lanes a)
 {
-    // Each entry is the four byte numbers of one lane.
-    enum { A = 0x03020100, B = 0x07060504, C = 0x0B0A0908, D = 0x0F0E0D0C };
-    static const uint32_t orders[16][LANES] = {
-        {A}, {A},    {B},    {A, B},    {C},    {A, C},    {B, C},    {A, B, C},
-        {D}, {A, D}, {B, D}, {A, B, D}, {C, D}, {A, C, D}, {B, C, D}, {A, B, C, D}};
-    uint8x16_t order = vreinterpretq_u8_u32(vld1q_u32(orders[bits]));
+    uint8x16_t order = vreinterpretq_u8_u32(vld1q_u32(compressing_order(bits)));
     ints_store(to, vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(a), order)));
 }
 
