@@ -61,3 +61,23 @@ run_tests() {
     shift
     ctest --test-dir "$root/$folder" --parallel "$jobs" --output-on-failure --no-tests=error "$@"
 }
+
+# need_for_js [PACKAGE...]: the tools that build WebAssembly, and the npm packages of the lock file.
+# Node 20 and npm must be there already: Debian 12's are too old.
+need_for_js() {
+    need clang lld llvm make cmake wasi-libc libclang-rt-14-dev-wasm32 "$@"
+    if ! command -v npm >/dev/null; then
+        echo "This needs Node.js 20.19 or later, with npm." >&2
+        return 1
+    fi
+    cmp -s "$root/package-lock.json" "$root/node_modules/.installed-lock" && return
+    (cd "$root" && npm ci --prefer-offline >&2) &&
+        cp "$root/package-lock.json" "$root/node_modules/.installed-lock"
+}
+
+# build_js_package: brings bindings/js/dist up to date.
+build_js_package() {
+    need_for_js
+    configure build-wasm --toolchain "$root/cmake/wasm32.cmake"
+    build build-wasm carom_package
+}

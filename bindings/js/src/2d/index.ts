@@ -1,0 +1,48 @@
+import { BoxSet as AnyBoxSet } from '../box-set.js';
+import { Broad as AnyBroad } from '../broad.js';
+import { plane } from '../dimension.js';
+import { Hull as AnyHull } from '../hull.js';
+import { Mover as AnyMover, type MoverLog as AnyMoverLog } from '../mover.js';
+import { ShapeTests } from '../shapes.js';
+import { World as AnyWorld } from '../world.js';
+
+export * from '../common.js';
+export type * from '../generated/types2d.js';
+export * from './grid.js';
+export { Level } from './level.js';
+export { Region } from './region.js';
+
+export type MoverLog = AnyMoverLog<2>;
+
+/** Tests of shapes that need no world. */
+export const shapes = new ShapeTests(plane);
+
+/** Finds the pairs of boxes that overlap. */
+export class Broad extends AnyBroad<2> {
+  /** @internal */
+  static override readonly dimension = plane;
+}
+
+/** Boxes that are kept from frame to frame, with the pairs that began and ended. */
+export class BoxSet extends AnyBoxSet<2> {
+  /** @internal */
+  static override readonly dimension = plane;
+}
+
+/** The convex hull of some points, for `hullShape`. */
+export class Hull extends AnyHull<2> {
+  /** @internal */
+  static override readonly dimension = plane;
+}
+
+/** Bodies that move, meet each other and levels, and never tunnel. */
+export class World extends AnyWorld<2> {
+  /** @internal */
+  static override readonly dimension = plane;
+}
+
+/** A character that walks where it is told, as far as a level or a world lets it. */
+export class Mover extends AnyMover<2> {
+  /** @internal */
+  static override readonly dimension = plane;
+}
