@@ -64,6 +64,11 @@ typedef struct {
     carom_threads threads;
     carom_allocator allocator;
     size_t max_pairs; ///< The broad phase's limit, for the candidates of one substep.
+    /// Bounds the candidates and contacts of a heap. Space is cut into cells no wider than a body's
+    /// girth. A body that shares one with this many older ones that it could meet is crowded: for
+    /// that substep it meets no dynamic body, and it is moved out of the heap. 1 or more.
+    uint32_t crowd_limit;
+    bool allow_sleep; ///< Whether bodies that have come to rest may sleep.
 } carom_world_def;
 
 static inline carom_world_def carom_world_def_default(void)
@@ -76,7 +81,9 @@ static inline carom_world_def carom_world_def_default(void)
                            CAROM_SIMD_AUTO,
                            {0, NULL, NULL},
                            {NULL, NULL, NULL},
-                           CAROM_DEFAULT_MAX_PAIRS};
+                           CAROM_DEFAULT_MAX_PAIRS,
+                           8,
+                           true};
     return def;
 }
 
@@ -96,7 +103,7 @@ static inline carom_query_def carom_query_def_default(void)
     return def;
 }
 
-/// Describes the last step; `bodies` and `bytes` describe the present.
+/// Describes the last step; `bodies`, `bytes` and `sleeping_bodies` describe the present.
 typedef struct {
     float duration; ///< That passed in the world: less than was asked for only if the step failed.
     double move_seconds;      ///< Planning and finishing each body's path, and removing bodies.
@@ -110,6 +117,8 @@ typedef struct {
     uint64_t contacts;        ///< Resting or overlapping pairs, summed over the substeps.
     size_t bodies;
     size_t bytes; ///< In use, without the level.
+    size_t sleeping_bodies;
+    uint64_t crowded_bodies; ///< Past the `crowd_limit`, summed over the substeps.
 } carom_world_stats;
 
 #endif

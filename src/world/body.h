@@ -47,12 +47,13 @@ typedef struct {
     bool settled;       ///< The contact solver has moved or loaded it.
     bool watched;       ///< It has had a leg that took no short cut.
     bool crushed;       ///< It has no room, so kinematic bodies pass through it.
+    bool crowded;       ///< It is past the crowd limit, and meets no dynamic body.
 } track;
 
 /// For the start of a substep.
 ALWAYS_INLINE void reset_track(track *t)
 {
-    t->spent = t->stalls = t->flown = t->settled = t->watched = 0;
+    t->spent = t->stalls = t->flown = t->settled = t->watched = t->crowded = 0;
 }
 
 ALWAYS_INLINE dvec leg_position(const leg *l, double time)

@@ -120,6 +120,26 @@ void index_remove(body_index *index, uint32_t member)
     }
 }
 
+void index_swap(body_index *index, uint32_t one, uint32_t other)
+{
+    uint32_t *first = find_member(index, one), *second = find_member(index, other);
+    *first = other;
+    *second = one;
+    home h = index->homes.items[one];
+    index->homes.items[one] = index->homes.items[other];
+    index->homes.items[other] = h;
+}
+
+bool index_is_thronged(const body_index *index, uint32_t member)
+{
+    enum { LONG_CHAIN = 8 };
+    uint32_t link = index->homes.items[member].bucket;
+    for (int k = 0; k < LONG_CHAIN; k++)
+        if ((link = index->buckets.items[link].next) == 0)
+            return false;
+    return true;
+}
+
 void index_refile(body_index *index, uint32_t member, bounds box, float reach)
 {
     unfile(index, member);

@@ -69,6 +69,14 @@ void index_append(body_index *index, const leg *legs, size_t count);
 /// Takes a body out, and gives its number to the last body.
 void index_remove(body_index *index, uint32_t member);
 
+#define index_swap NAME(index_swap)
+/// Exchanges two bodies' numbers.
+void index_swap(body_index *index, uint32_t one, uint32_t other);
+
+#define index_is_thronged NAME(index_is_thronged)
+/// Whether a body shares its bucket with many times more than tuning aims for.
+bool index_is_thronged(const body_index *index, uint32_t member);
+
 #define index_refile NAME(index_refile)
 void index_refile(body_index *index, uint32_t member, bounds box, float reach);
 

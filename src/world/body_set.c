@@ -45,6 +45,20 @@ void set_remove(body_set *set, uint32_t number)
     set->tracks.items[number] = set->tracks.items[last];
 }
 
+void set_swap(body_set *set, uint32_t one, uint32_t other)
+{
+    index_swap(&set->index, one, other);
+    leg l = set->legs.items[one];
+    body b = set->bodies.items[one];
+    track t = set->tracks.items[one];
+    set->legs.items[one] = set->legs.items[other];
+    set->bodies.items[one] = set->bodies.items[other];
+    set->tracks.items[one] = set->tracks.items[other];
+    set->legs.items[other] = l;
+    set->bodies.items[other] = b;
+    set->tracks.items[other] = t;
+}
+
 void set_teleport(body_set *set, uint32_t number, vec position)
 {
     leg *l = &set->legs.items[number];

@@ -9,11 +9,15 @@ typedef struct {
     ARRAY(body) bodies;
     ARRAY(track) tracks;
     body_index index;
+    uint32_t dormant; ///< How many of the last are asleep, or were when the substep began.
 } body_set;
 
 typedef ARRAY(char) byte_array;
 
 ALWAYS_INLINE uint32_t set_count(const body_set *set) { return (uint32_t)set->legs.count; }
+
+/// How many of the first bodies a substep must plan and move.
+ALWAYS_INLINE uint32_t set_active(const body_set *set) { return set_count(set) - set->dormant; }
 
 ALWAYS_INLINE void set_prefetch(const body_set *set, uint32_t number)
 {
@@ -35,6 +39,10 @@ uint32_t set_append(body_set *set, body b, vec position, vec velocity);
 #define set_remove NAME(set_remove)
 /// Gives `number` to the last body.
 void set_remove(body_set *set, uint32_t number);
+
+#define set_swap NAME(set_swap)
+/// Exchanges two bodies' numbers.
+void set_swap(body_set *set, uint32_t one, uint32_t other);
 
 #define set_teleport NAME(set_teleport)
 void set_teleport(body_set *set, uint32_t number, vec position);

@@ -48,7 +48,7 @@ static double skin_of(const world *w, const leg *l, const body *b)
 static void foresee_pair(world *w, uint32_t one, uint32_t other)
 {
     const body *bodies = w->moving.bodies.items;
-    if (!bodies_can_meet(w, &bodies[one], &bodies[other]))
+    if (!bodies_can_meet(w, &bodies[one], &bodies[other]) || either_is_crowded(w, one, other))
         return;
     bool in_order = bodies[one].id < bodies[other].id;
     uint32_t i = in_order ? one : other, j = in_order ? other : one;
@@ -94,6 +94,8 @@ void foresee_near_pairs(world *w)
 void seek_bodies_for_both(world *w, uint32_t one, uint32_t other, bounds box)
 {
     index_array *found = &w->neighbours;
+    if (either_is_crowded(w, one, other))
+        return;
     if (!allocated(w, set_search(&w->heap, &w->moving, box, found) &&
                           array_reserve(&w->heap, &w->threats, 2 * found->capacity)))
         return;

@@ -107,8 +107,9 @@ static bool any_drifts(const world *w, uint32_t first)
     return any;
 }
 
-static void plan_one_by_one(world *w, uint32_t first, uint32_t end, vec fall)
+void plan_one_by_one(world *w, uint32_t first, uint32_t end)
 {
+    vec fall = vec_scale(w->gravity, w->clock.duration);
     for (uint32_t number = first; number < end; number++) {
         leg *l = &w->moving.legs.items[number];
         const body_def *def = &detail_of(w, &w->moving.bodies.items[number])->def;
@@ -121,7 +122,7 @@ static void plan_one_by_one(world *w, uint32_t first, uint32_t end, vec fall)
 
 void plan_legs(world *w)
 {
-    uint32_t count = set_count(&w->moving), first = 0;
+    uint32_t count = set_active(&w->moving), first = 0;
     float duration = w->clock.duration;
     w->nearby.leaning.count = w->nearby.foreseen.count = 0;
     if (!allocated(w, array_reserve(&w->heap, &w->boxes, (size_t)count + 1) &&
@@ -132,14 +133,14 @@ void plan_legs(world *w)
                         least_contact_margin(w)};
     for (; count - first >= MAX_LANES; first += MAX_LANES) {
         if (w->details.drifters > 0 && any_drifts(w, first)) {
-            plan_one_by_one(w, first, first + MAX_LANES, terms.fall);
+            plan_one_by_one(w, first, first + MAX_LANES);
             continue;
         }
         for (uint32_t bits = w->planner->plan(&w->moving, first, &terms, w->boxes.items); bits != 0;
              bits &= bits - 1)
             plan_closely(w, first + lowest_bit(bits));
     }
-    plan_one_by_one(w, first, count, terms.fall);
+    plan_one_by_one(w, first, count);
     warn_of_kinematics(w);
 }
 
@@ -165,7 +166,7 @@ bool finish_legs(world *w, float time)
 {
     bool any_departed = false;
     leg *legs = w->moving.legs.items;
-    for (uint32_t number = 0, count = set_count(&w->moving); number < count; number++) {
+    for (uint32_t number = 0, count = set_active(&w->moving); number < count; number++) {
         leg *l = &legs[number];
         l->origin = narrow(leg_position(l, time));
         l->start = 0;
@@ -173,7 +174,7 @@ bool finish_legs(world *w, float time)
     }
     // A substep that ends early gives back the gravity of the time that did not pass.
     for (uint32_t number = 0;
-         time < w->clock.duration && w->clock.has_fallen && number < set_count(&w->moving);
+         time < w->clock.duration && w->clock.has_fallen && number < set_active(&w->moving);
          number++)
         legs[number].velocity =
             vec_add_scaled(legs[number].velocity, w->gravity,

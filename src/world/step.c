@@ -57,7 +57,7 @@ static void refresh_caches(world *w)
 
 static void find_candidate_pairs(world *w)
 {
-    w->failure = NAME(broad_find_pairs)(w->broad, w->boxes.items, set_count(&w->moving),
+    w->failure = NAME(broad_find_pairs)(w->broad, w->boxes.items, set_active(&w->moving),
                                         &w->candidates, &w->candidate_count);
     if (w->failure != CAROM_OK)
         return;

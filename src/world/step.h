@@ -81,6 +81,10 @@ void plan_legs(world *w);
 /// Starts one body's first leg, with no short cut.
 void plan_closely(world *w, uint32_t number);
 
+#define plan_one_by_one NAME(plan_one_by_one)
+/// Applies gravity to a run of bodies, and plans each closely.
+void plan_one_by_one(world *w, uint32_t first, uint32_t end);
+
 /// Ends a body's leg now, at `place`, and keeps it if anything is watching.
 ALWAYS_INLINE void end_leg(world *w, uint32_t number, vec place)
 {

@@ -184,6 +184,11 @@ ALWAYS_INLINE bool bodies_can_meet(const world *w, const body *a, const body *b)
     return filters_meet(a->filter, b->filter) && !share_group(w, a, b);
 }
 
+ALWAYS_INLINE bool either_is_crowded(const world *w, uint32_t one, uint32_t other)
+{
+    return UNLIKELY(w->moving.tracks.items[one].crowded | w->moving.tracks.items[other].crowded);
+}
+
 /// Passes on whether an allocation succeeded, and ends the step if it did not.
 ALWAYS_INLINE bool allocated(world *w, bool succeeded)
 {

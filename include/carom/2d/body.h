@@ -44,6 +44,7 @@ typedef struct {
     const carom2_region *region;
 
     uint64_t user_data;
+    bool never_sleeps; ///< It also keeps awake all that it rests on or holds up.
 } carom2_body_def;
 
 /// A dynamic ball of radius 0.5 at rest at the origin. Its mass, restitution and gravity scale
@@ -135,6 +136,14 @@ CAROM_API carom_status carom2_world_move_body(carom2_world *world, carom_body id
 /// Adds `impulse` over its mass to a dynamic body's velocity. Other kinds do not feel it.
 CAROM_API carom_status carom2_world_apply_impulse(carom2_world *world, carom_body id,
                                                   carom2_vec impulse);
+
+/// Only dynamic bodies sleep. A sleeper has no velocity, and wakes when it is touched or changed,
+/// or when what it rests on is.
+CAROM_API carom_status carom2_world_is_asleep(const carom2_world *world, carom_body id,
+                                              bool *asleep);
+
+/// Wakes a body and the pile that it is part of. They must come to rest afresh to sleep again.
+CAROM_API carom_status carom2_world_wake_body(carom2_world *world, carom_body id);
 
 #ifdef __cplusplus
 }

@@ -61,6 +61,9 @@ CAROM_API void carom2_world_destroy(carom2_world *world);
 /// Sets the acceleration of dynamic bodies, before each one's own scale.
 CAROM_API carom_status carom2_world_set_gravity(carom2_world *world, carom2_vec gravity);
 
+/// Changes the def's `allow_sleep`. Forbidding sleep wakes every body.
+CAROM_API carom_status carom2_world_allow_sleep(carom2_world *world, bool allowed);
+
 /// After each step, dynamic bodies whose centres are outside `bounds` are removed and listed as
 /// departures. Sides may be infinite, and null means no bounds. A body that ends a step with its
 /// position or velocity past `CAROM_MAX_MAGNITUDE` always departs; one that reaches four times that

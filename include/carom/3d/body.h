@@ -45,6 +45,7 @@ typedef struct {
     const carom3_region *region;
 
     uint64_t user_data;
+    bool never_sleeps; ///< It also keeps awake all that it rests on or holds up.
 } carom3_body_def;
 
 /// A dynamic ball of radius 0.5 at rest at the origin. Its mass, restitution and gravity scale
@@ -136,6 +137,14 @@ CAROM_API carom_status carom3_world_move_body(carom3_world *world, carom_body id
 /// Adds `impulse` over its mass to a dynamic body's velocity. Other kinds do not feel it.
 CAROM_API carom_status carom3_world_apply_impulse(carom3_world *world, carom_body id,
                                                   carom3_vec impulse);
+
+/// Only dynamic bodies sleep. A sleeper has no velocity, and wakes when it is touched or changed,
+/// or when what it rests on is.
+CAROM_API carom_status carom3_world_is_asleep(const carom3_world *world, carom_body id,
+                                              bool *asleep);
+
+/// Wakes a body and the pile that it is part of. They must come to rest afresh to sleep again.
+CAROM_API carom_status carom3_world_wake_body(carom3_world *world, carom_body id);
 
 #ifdef __cplusplus
 }

@@ -62,6 +62,9 @@ CAROM_API void carom3_world_destroy(carom3_world *world);
 /// Sets the acceleration of dynamic bodies, before each one's own scale.
 CAROM_API carom_status carom3_world_set_gravity(carom3_world *world, carom3_vec gravity);
 
+/// Changes the def's `allow_sleep`. Forbidding sleep wakes every body.
+CAROM_API carom_status carom3_world_allow_sleep(carom3_world *world, bool allowed);
+
 /// After each step, dynamic bodies whose centres are outside `bounds` are removed and listed as
 /// departures. Sides may be infinite, and null means no bounds. A body that ends a step with its
 /// position or velocity past `CAROM_MAX_MAGNITUDE` always departs; one that reaches four times that
