@@ -104,6 +104,15 @@ ALWAYS_INLINE lane_mask ints_less(int_lanes a, int_lanes b)
     return _mm256_castsi256_ps(_mm256_cmpgt_epi32(b, a));
 }
 
+ALWAYS_INLINE lanes lanes_from_ints(int_lanes a) { return _mm256_cvtepi32_ps(a); }
+
+ALWAYS_INLINE uint32_t ints_least(int_lanes a)
+{
+    __m128i four = _mm_min_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1));
+    __m128i two = _mm_min_epi32(four, _mm_shuffle_epi32(four, 0x4E));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_min_epi32(two, _mm_shuffle_epi32(two, 0xB1)));
+}
+
 ALWAYS_INLINE void ints_store_pairs(uint32_t *to, int_lanes a, int_lanes b)
 {
     __m256i low = _mm256_unpacklo_epi32(a, b), high = _mm256_unpackhi_epi32(a, b);

@@ -120,6 +120,19 @@ ALWAYS_INLINE int_lanes ints_truncate(lanes a)
 ALWAYS_INLINE int_lanes ints_multiply(int_lanes a, int_lanes b) { return _mm512_mullo_epi32(a, b); }
 ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b) { return _mm512_min_epi32(a, b); }
 
+ALWAYS_INLINE lanes lanes_from_ints(int_lanes a)
+{
+    return __builtin_convertvector((signed_lanes)a, lanes);
+}
+
+ALWAYS_INLINE uint32_t ints_least(int_lanes a)
+{
+    __m256i eight = _mm256_min_epi32(_mm512_castsi512_si256(a), _mm512_extracti64x4_epi64(a, 1));
+    __m128i four = _mm_min_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1));
+    __m128i two = _mm_min_epi32(four, _mm_shuffle_epi32(four, 0x4E));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_min_epi32(two, _mm_shuffle_epi32(two, 0xB1)));
+}
+
 ALWAYS_INLINE void ints_store_pairs(uint32_t *to, int_lanes a, int_lanes b)
 {
     int_lanes order = _mm512_set_epi32(23, 7, 22, 6, 21, 5, 20, 4, 19, 3, 18, 2, 17, 1, 16, 0);

@@ -85,6 +85,9 @@ ALWAYS_INLINE int_lanes ints_shift_right(int_lanes a, uint32_t bits)
 }
 ALWAYS_INLINE int_lanes ints_truncate(lanes a) { return vreinterpretq_u32_s32(vcvtq_s32_f32(a)); }
 
+ALWAYS_INLINE lanes lanes_from_ints(int_lanes a) { return vcvtq_f32_u32(a); }
+ALWAYS_INLINE uint32_t ints_least(int_lanes a) { return vminvq_u32(a); }
+
 ALWAYS_INLINE void ints_store_pairs(uint32_t *to, int_lanes a, int_lanes b)
 {
     vst2q_u32(to, (uint32x4x2_t){{a, b}});

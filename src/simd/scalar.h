@@ -77,6 +77,12 @@ ALWAYS_INLINE int_lanes ints_as_float_bits(int_lanes a) { return float_bits((flo
 /// Rounds towards zero. Each lane is under 2^31 in magnitude.
 ALWAYS_INLINE int_lanes ints_truncate(lanes a) { return (uint32_t)(int32_t)a; }
 
+/// The nearest float to each integer, which is not negative.
+ALWAYS_INLINE lanes lanes_from_ints(int_lanes a) { return (float)a; }
+
+/// The least of the integers, none of which is negative.
+ALWAYS_INLINE uint32_t ints_least(int_lanes a) { return a; }
+
 /// Stores 2 * LANES numbers, from `a` and `b` in turn.
 ALWAYS_INLINE void ints_store_pairs(uint32_t *to, int_lanes a, int_lanes b)
 {

@@ -82,6 +82,15 @@ ALWAYS_INLINE int_lanes ints_shift_right(int_lanes a, uint32_t bits)
 }
 ALWAYS_INLINE int_lanes ints_truncate(lanes a) { return wasm_i32x4_trunc_sat_f32x4(a); }
 
+ALWAYS_INLINE lanes lanes_from_ints(int_lanes a) { return wasm_f32x4_convert_i32x4(a); }
+
+ALWAYS_INLINE uint32_t ints_least(int_lanes a)
+{
+    int_lanes two = ints_min(a, wasm_i32x4_shuffle(a, a, 2, 3, 2, 3));
+    return (uint32_t)wasm_i32x4_extract_lane(
+        ints_min(two, wasm_i32x4_shuffle(two, two, 1, 1, 1, 1)), 0);
+}
+
 ALWAYS_INLINE void ints_store_pairs(uint32_t *to, int_lanes a, int_lanes b)
 {
     ints_store(to, zip_low(a, b));

@@ -106,6 +106,14 @@ ALWAYS_INLINE int_lanes ints_min(int_lanes a, int_lanes b)
         lanes_select(ints_less(a, b), _mm_castsi128_ps(a), _mm_castsi128_ps(b)));
 }
 
+ALWAYS_INLINE lanes lanes_from_ints(int_lanes a) { return _mm_cvtepi32_ps(a); }
+
+ALWAYS_INLINE uint32_t ints_least(int_lanes a)
+{
+    int_lanes two = ints_min(a, _mm_shuffle_epi32(a, 0x4E));
+    return (uint32_t)_mm_cvtsi128_si32(ints_min(two, _mm_shuffle_epi32(two, 0xB1)));
+}
+
 ALWAYS_INLINE void ints_store_pairs(uint32_t *to, int_lanes a, int_lanes b)
 {
     ints_store(to, _mm_unpacklo_epi32(a, b));
