@@ -81,3 +81,10 @@ build_js_package() {
     configure build-wasm --toolchain "$root/cmake/wasm32.cmake"
     build build-wasm carom_package
 }
+
+# build_js_native: the native programs that the package's tests and benchmark compare it with.
+build_js_native() {
+    need_for_build libcmocka-dev
+    configure build -DCAROM_BUILD_TESTS=ON
+    build build carom_js_native
+}

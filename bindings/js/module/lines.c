@@ -1,13 +1,8 @@
 // Compiled once for each dimension.
 #include "lines.h"
 
-#if DIM == 2
-#define NAME(name) carom2_##name
-#else
-#define NAME(name) carom3_##name
-#endif
+#include "dimension.h"
 
-typedef NAME(vec) vec;
 typedef NAME(line) line;
 
 typedef struct {

@@ -10,7 +10,7 @@ export interface Codec<T> {
 
 /** A codec for what a C function takes as a plain argument. */
 export interface Scalar<T, Raw = number> extends Codec<T> {
-  encode(value: unknown, name: string): Raw;
+  readonly encode: (value: unknown, name: string) => Raw;
 }
 
 export interface Field {
@@ -236,12 +236,14 @@ export function ifFound<T, Key extends string>(
   layout: Layout<T, Key>,
   offset: number,
 ): Layout<T | null, Key | 'found'> {
+  const clear = zeros(layout.size);
   return {
     ...layout,
     fields: { ...layout.fields, found: { offset, codec: bool, optional: false } },
     read: (at) => (bool.read(at + offset) ? layout.read(at) : null),
     write(at, value, name) {
-      if (value !== null) layout.write(at, value, name);
+      if (value === null) clear(at);
+      else layout.write(at, value, name);
       bool.write(at + offset, value !== null, name);
     },
   };

@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { liveAddress, type ObjectKind, register, unregister } from './addresses.js';
 import { output } from './calls.js';
 import { uint32 } from './codecs.js';

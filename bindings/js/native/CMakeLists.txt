@@ -1,0 +1,12 @@
+# Native programs that the package's tests and benchmark compare it with.
+add_custom_target(carom_js_native)
+foreach(dimension 2 3)
+    foreach(program transcript time_pairs)
+        set(target js_${program}_${dimension}d)
+        add_executable(${target} ${program}.c)
+        carom_apply_settings(${target})
+        target_compile_definitions(${target} PRIVATE DIM=${dimension})
+        target_link_libraries(${target} PRIVATE carom::carom)
+        add_dependencies(carom_js_native ${target})
+    endforeach()
+endforeach()
