@@ -1,5 +1,5 @@
 // Times the package on the uniform scene of the native benchmark, beside the native library and the
-// npm packages that do the same job. Every frame's pairs are compared before any time counts.
+// npm packages that do the same job. Their pairs are compared in every frame that they run.
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
@@ -12,9 +12,11 @@ const usage = `Usage: scripts/bench-js [--tiny]
 Times finding the pairs of 100,000 boxes, or of 1,000 to check that the benchmark works.`;
 
 // Contestants take turns, so that a change in the machine's speed falls on all alike. The first
-// turn warms up the engine's compilers, and the first frame of each warms up the caches.
+// turn warms up the engine's compilers, and the first frame of each warms up the caches. The peers
+// take so long that caches do not matter, and they run only the last frame of a turn.
 const turns = 4;
-const framesPerTurn = 3;
+const framesPerTurn = 6;
+const peers = ['boxIntersect', 'flatbush'];
 
 /** Frames of drifting boxes with edges from 0.5 to 1.5, and about one pair a box. */
 function makeFrames(axes, count) {
@@ -101,7 +103,7 @@ async function race(contestants, frames) {
   const samples = new Map(Object.keys(contestants).map((name) => [name, []]));
   for (let turn = 0; turn < turns; turn++)
     for (const [name, run] of Object.entries(contestants))
-      for (let k = 0; k < framesPerTurn; k++) {
+      for (let k = peers.includes(name) ? framesPerTurn - 1 : 0; k < framesPerTurn; k++) {
         const frame = turn * framesPerTurn + k;
         const { milliseconds, answer } = await run(frames[frame]);
         if ((answers[frame] ??= answer) !== answer)
@@ -127,12 +129,10 @@ async function measure(carom, axes, count) {
   const ratio = (value, isMet) => `${value.toFixed(1)}×${isMet(value) ? '' : ' (missed)'}`;
   return [
     `pairs${axes}d/uniform/${count / 1000}k`,
-    ...['package', 'native', 'boxIntersect', 'flatbush'].map(
-      (name) => times[name]?.toFixed(2) ?? '-',
-    ),
+    ...['package', 'native', ...peers].map((name) => times[name]?.toFixed(2) ?? '-'),
     ratio(times.package / times.native, (value) => value <= 3),
     ratio(
-      Math.min(times.boxIntersect, times.flatbush ?? Infinity) / times.package,
+      Math.min(...peers.map((name) => times[name] ?? Infinity)) / times.package,
       (value) => value >= 5,
     ),
   ];

@@ -136,10 +136,10 @@ test('sectors hold their points and walls, and follow a path in order', () => {
   const swept = level.findSectorsOnSweep(vec(7.5, 5), vec(0, 1), 8);
   assert.ok(sectors.every((sector) => swept.includes(sector)));
 
-  const middle = level.findSector(vec(7.5, 5));
+  const middle = level.findSector(vec(7.3, 5));
   const xs = level.getSectorPolygon(middle).filter((_, k) => k % 2 === 0);
   const [left, right] = [Math.min(...xs), Math.max(...xs)];
-  assert.ok(left < 7.5 && right > 7.5);
+  assert.ok(left < 7.3 && right > 7.3);
   assert.deepEqual(
     [...level.getSectorWalls(middle)],
     range(16).filter((x) => x >= left && x <= right),

@@ -19,16 +19,14 @@ inBothDimensions(({ carom, vec, walls, room }) => {
   });
 
   test('a mover climbs a stair only if its def lets it', () => {
-    const level = walls([
-      [-10, 0, 2, 0],
-      [2, 0, 2, 0.25],
-      [2, 0.25, 10, 0.25],
-    ]);
-    const mover = new Mover(box(vec(0.5, 0.5, 0.01)), vec(0, 0.5));
-    mover.moveInLevel(level, vec(3, -0.1));
+    const world = new World();
+    world.addBody({ kind: 'static', shape: box(vec(9, 1, 9)), position: vec(0, -1) });
+    world.addBody({ kind: 'static', shape: box(vec(2, 0.25, 9)), position: vec(4, 0) });
+    const mover = new Mover(box(vec(0.5, 0.5, 0.5)), vec(0, 0.5));
+    mover.moveInWorld(world, vec(3, -0.1), 0);
     assertNear([mover.position, mover.stepped], [vec(1.5, 0.5), false]);
     mover.def.stepHeight = 0.3;
-    mover.moveInLevel(level, vec(1, -0.1));
+    mover.moveInWorld(world, vec(1, -0.1), 0);
     assertNear([mover.position, mover.stepped], [vec(2.5, 0.75), true]);
   });
 
