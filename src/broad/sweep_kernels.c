@@ -110,7 +110,7 @@ ALWAYS_INLINE int_lanes take_steps(const sweepers *s, const sorted_pieces *p, si
                                    bool whole_ring)
 {
     int_lanes bits = ints_splat(0);
-    UNROLL
+    UNROLL_LOADS
     for (size_t step = STEPS_AT_ONCE; step-- > 0;)
         bits = ints_shift_in(bits, makes_pair(s, p, place + step, whole_ring));
     return bits;

@@ -16,6 +16,14 @@
 #include "simd/scalar.h"
 #endif
 
+/// UNROLL, for a loop that loads many vectors. For WebAssembly clang would put all of the loads
+/// first, and the engine would run out of registers to hold them.
+#ifdef KERNEL_SIMD128
+#define UNROLL_LOADS _Pragma("nounroll")
+#else
+#define UNROLL_LOADS UNROLL
+#endif
+
 /// The bits of the first `count` lanes; all of them if `count` is LANES or more.
 ALWAYS_INLINE uint32_t lanes_first(size_t count)
 {

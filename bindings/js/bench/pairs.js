@@ -11,22 +11,22 @@ import { nativeProgram } from '../native/programs.js';
 const usage = `Usage: scripts/bench-js [--tiny]
 Times finding the pairs of 100,000 boxes, or of 1,000 to check that the benchmark works.`;
 
-// Contestants take turns, so that a change in the machine's speed falls on all alike. The first
-// turn warms up the engine's compilers, and the first frame of each warms up the caches. The peers
-// take so long that caches do not matter, and they run only the last frame of a turn.
-const turns = 4;
-const framesPerTurn = 6;
+// The package and the native library take many short turns, so that a change in the machine's speed
+// falls on both alike. The peers take a hundred times as long, and run only now and then.
+const turns = 24;
+const framesPerTurn = 4;
+const turnsBetweenPeers = 6;
 const peers = ['boxIntersect', 'flatbush'];
+
+// The engine compiles hot code again in the background, which takes about a second.
+const warmUpTurns = 6;
 
 /** Frames of drifting boxes with edges from 0.5 to 1.5, and about one pair a box. */
 function makeFrames(axes, count) {
   let seed = 1;
   const centred = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32 - 0.5;
   const width = ((count / 2) * 2 ** axes) ** (1 / axes);
-  const frames = Array.from(
-    { length: turns * framesPerTurn },
-    () => new Float32Array(2 * axes * count),
-  );
+  const frames = Array.from({ length: framesPerTurn }, () => new Float32Array(2 * axes * count));
   for (let box = 0; box < count; box++)
     for (let axis = 0; axis < axes; axis++) {
       const [centre, velocity, edge] = [width * centred(), 0.1 * centred(), 1 + centred()];
@@ -97,29 +97,35 @@ function startNative(axes, count) {
   return { run, stop: () => child.stdin.end() };
 }
 
-/** Each contestant's median time for a frame. */
+/** Each contestant's median time for a frame. A turn's first frame only warms the caches. */
 async function race(contestants, frames) {
   const answers = [];
   const samples = new Map(Object.keys(contestants).map((name) => [name, []]));
+  async function takeTurn(name, firstFrame, counts) {
+    for (let frame = firstFrame; frame < framesPerTurn; frame++) {
+      const { milliseconds, answer } = await contestants[name](frames[frame]);
+      if ((answers[frame] ??= answer) !== answer)
+        throw new Error(`${name} and the native library differ in frame ${frame}`);
+      if (counts && frame > 0) samples.get(name).push(milliseconds);
+    }
+  }
   for (let turn = 0; turn < turns; turn++)
-    for (const [name, run] of Object.entries(contestants))
-      for (let k = peers.includes(name) ? framesPerTurn - 1 : 0; k < framesPerTurn; k++) {
-        const frame = turn * framesPerTurn + k;
-        const { milliseconds, answer } = await run(frames[frame]);
-        if ((answers[frame] ??= answer) !== answer)
-          throw new Error(`${name} and the native library differ in frame ${frame}`);
-        if (turn > 0 && k > 0) samples.get(name).push(milliseconds);
-      }
+    for (const name of samples.keys()) {
+      if (!peers.includes(name)) await takeTurn(name, 0, turn >= warmUpTurns);
+      else if ((turn + 1) % turnsBetweenPeers === 0)
+        await takeTurn(name, framesPerTurn - 1, turn >= warmUpTurns);
+    }
   const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
   return Object.fromEntries([...samples].map(([name, times]) => [name, median(times)]));
 }
 
 async function measure(carom, axes, count) {
   const broad = new carom.Broad();
+  const pairs = new Uint32Array(4 * count);
   const native = startNative(axes, count);
   const contestants = {
     native: native.run,
-    package: timed((boxes) => broad.findPairs(boxes)),
+    package: timed((boxes) => broad.findPairs(boxes, pairs)),
     boxIntersect: withBoxIntersect(axes),
     ...(axes === 2 && { flatbush: withFlatbush }),
   };

@@ -4,8 +4,10 @@ import * as codecs from './codecs.js';
 import { memory, memoryAsBytes } from './module.js';
 
 interface TypedArray {
-  set(values: ArrayLike<number> & ArrayLike<bigint>): void;
+  readonly length: number;
+  set(values: ArrayLike<number | bigint> | this): void;
   slice(): this;
+  subarray(start: number, end: number): this;
 }
 
 /** A type of element: its typed array, and the check for one that comes from any other array. */
@@ -76,11 +78,20 @@ export function putOptionalArray<A>(
   return values === undefined || values === null ? 0 : putArray(element, values, length, name);
 }
 
-/** Reads a list as a flat typed array, with `width` elements to an item. */
-export function flat<A>({ Type }: Element<A>, width = 1): ListReader<A> {
+/**
+ * Reads a list as a flat typed array, with `width` elements to an item. It goes into the start of
+ * `into` if it fits, which spares the engine a new array.
+ */
+export function flat<A>({ Type }: Element<A>, width = 1, into?: unknown): ListReader<A> {
+  if (into !== undefined && !(into instanceof Type)) codecs.refuse('into', `a ${Type.name}`, into);
   return {
     itemSize: width * Type.BYTES_PER_ELEMENT,
-    read: (at, count) => new Type(memory().buffer, at, count * width).slice(),
+    read(at, count) {
+      const items = new Type(memory().buffer, at, count * width);
+      if (into === undefined || into.length < items.length) return items.slice();
+      into.set(items);
+      return into.subarray(0, items.length);
+    },
   };
 }
 

@@ -1,6 +1,6 @@
-import { bodies, bodyList, countOf, floats, putArray, Table } from './arrays.js';
+import { bodies, bodyList, countOf, flat, floats, putArray, Table } from './arrays.js';
 import { list, output, put, putMany, reserve, run, scope } from './calls.js';
-import { asOptions, body, refuse, uint64 } from './codecs.js';
+import { asOptions, body, uint64 } from './codecs.js';
 import { check } from './error.js';
 import { NO_BODY } from './generated/constants.js';
 import { bodyKind } from './generated/layouts.js';
@@ -8,7 +8,7 @@ import type { MirroredFunctions } from './generated/signatures.js';
 import type { Body, BodyDef, BodyKind, Pose, Rotation, Shape, Vec } from './generated/types.js';
 import type { Level } from './level.js';
 import { Loans } from './loans.js';
-import { memory, memoryAsBytes } from './module.js';
+import { memoryAsBytes } from './module.js';
 import { Resource } from './resource.js';
 
 /** Flat arrays that describe many balls. */
@@ -178,7 +178,7 @@ export abstract class Bodies<D extends 2 | 3> extends Resource<D> {
 
   /**
    * The coordinates of many bodies, one after another.
-   * @param into An array to fill from its start, in place of a new one. That part is returned.
+   * @param into If they fit, they go into the start of this array, and that part is returned.
    */
   getPositions(ids: ArrayLike<Body>, into?: Float32Array): Float32Array {
     return this.#getVectors(this.d.c.world_get_positions, ids, into);
@@ -239,17 +239,12 @@ export abstract class Bodies<D extends 2 | 3> extends Resource<D> {
 
   #getVectors(get: BulkCall, ids: ArrayLike<Body>, into: unknown): Float32Array {
     const count = countOf(ids, 1, 'ids');
-    const length = this.dimensions * count;
-    const result = into ?? new Float32Array(length);
-    if (!(result instanceof Float32Array)) return refuse('into', 'a Float32Array', into);
-    if (result.length < length)
-      refuse('into.length', `at least ${length}`, result.length, RangeError);
-    scope(() => {
-      const vectors = reserve(length * Float32Array.BYTES_PER_ELEMENT);
+    const reader = flat(floats, this.dimensions, into);
+    return scope(() => {
+      const vectors = reserve(count * reader.itemSize);
       check(get(this.address, putArray(bodies, ids, count, 'ids'), count, vectors));
-      result.set(new Float32Array(memory().buffer, vectors, length));
+      return reader.read(vectors, count);
     });
-    return result.subarray(0, length);
   }
 
   #setVectors(set: BulkCall, ids: ArrayLike<Body>, vectors: unknown, name: string): void {

@@ -1,4 +1,4 @@
-import { bitSets, countOf, floats, pairList, putArray, putOptionalArray } from './arrays.js';
+import { bitSets, countOf, flat, floats, putArray, putOptionalArray, uint32s } from './arrays.js';
 import { borrow, putOptional } from './calls.js';
 import { check } from './error.js';
 import { NO_INDEX } from './generated/constants.js';
@@ -23,6 +23,7 @@ export function checkBoxes(status: number, owner: { getStats(): BroadStats }): n
  *
  * Boxes are flat arrays, with each one's minimum corner and then its maximum. Filters have a
  * category and then a mask for each box. Pairs are two indices each, and come in no set order.
+ * A search that is given `into` returns the start of that array, if the pairs fit, and not a new one.
  */
 export abstract class Broad<D extends 2 | 3> extends Resource<D> {
   /** It keeps its memory from one search to the next. */
@@ -33,13 +34,17 @@ export abstract class Broad<D extends 2 | 3> extends Resource<D> {
   }
 
   /** Finds every pair of boxes that overlap or touch, lower index first. Bounds may be infinite. */
-  findPairs(boxes: ArrayLike<number>): Uint32Array {
-    return this.findFilteredPairs(boxes, null);
+  findPairs(boxes: ArrayLike<number>, into?: Uint32Array): Uint32Array {
+    return this.findFilteredPairs(boxes, null, into);
   }
 
   /** The same, for only the pairs whose filters meet. */
-  findFilteredPairs(boxes: ArrayLike<number>, filters: ArrayLike<number> | null): Uint32Array {
-    return borrow(pairList, (pairs, count) => {
+  findFilteredPairs(
+    boxes: ArrayLike<number>,
+    filters: ArrayLike<number> | null,
+    into?: Uint32Array,
+  ): Uint32Array {
+    return borrow(flat(uint32s, 2, into), (pairs, count) => {
       const set = this.#putBoxes(boxes, 'boxes', filters, 'filters');
       return checkBoxes(
         this.d.c.broad_find_filtered_pairs(this.address, ...set, pairs, count),
@@ -54,8 +59,9 @@ export abstract class Broad<D extends 2 | 3> extends Resource<D> {
     second: ArrayLike<number>,
     firstFilters?: ArrayLike<number> | null,
     secondFilters?: ArrayLike<number> | null,
+    into?: Uint32Array,
   ): Uint32Array {
-    return borrow(pairList, (pairs, count) => {
+    return borrow(flat(uint32s, 2, into), (pairs, count) => {
       const a = this.#putBoxes(first, 'first', firstFilters, 'firstFilters');
       const b = this.#putBoxes(second, 'second', secondFilters, 'secondFilters');
       return checkBoxes(

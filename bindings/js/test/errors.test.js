@@ -93,11 +93,7 @@ inBothDimensions(({ carom, axes, vec, room, bounds }) => {
       `positions.length must be ${axes}, not 1`,
       'RangeError',
     );
-    refuses(
-      () => world.getPositions([id], new Float32Array(1)),
-      /^into.length must be at least/,
-      'RangeError',
-    );
+    refuses(() => world.getPositions([id], []), 'into must be a Float32Array, not an Array');
     refuses(() => room(1, { tags: [1] }), /^def.tags.length must be \d+, not 1$/, 'RangeError');
     refuses(
       () => room(1).setEnabled(Int32Array.of(-1), true),

@@ -56,6 +56,17 @@ inBothDimensions(({ carom, axes, vec, flat, bounds }) => {
     );
   });
 
+  test('pairs go into an array that is kept, if they fit', () => {
+    const broad = new carom.Broad();
+    const expected = broad.findPairs(boxes.flat());
+    for (const spare of [-1, 0, 1]) {
+      const kept = new Uint32Array(expected.length + spare);
+      const pairs = broad.findPairs(boxes.flat(), kept);
+      assert.deepEqual(names(pairs), names(expected));
+      assert.equal(pairs.buffer === kept.buffer, spare >= 0);
+    }
+  });
+
   test('no boxes have no pairs', () => {
     assert.deepEqual(new carom.Broad().findPairs([]), new Uint32Array());
   });
