@@ -21,4 +21,13 @@ export default defineConfig(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },
+  {
+    files: ['playground/src/**/*.ts'],
+    rules: {
+      // Every index is checked by the compiler, and `!` marks one that is known to be in range.
+      '@typescript-eslint/no-non-null-assertion': 'off',
+      // Event handlers are mostly one call.
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+    },
+  },
 );
