@@ -46,6 +46,9 @@ void note_change(world *w, body_ref ref)
 {
     w->clearances_stale |= ref.role == ROLE_FIXED;
     w->scenery_changed |= is_static(w, ref);
+    w->heaps.are_likely |=
+        ref.role == ROLE_MOVING && index_is_thronged(&w->moving.index, ref.number);
+    disturb(w, ref);
 }
 
 /// Riders are listed by rising id, so that the list is the same however it came about.
@@ -105,8 +108,11 @@ void carry_riders(world *w, body_ref parent)
     }
 }
 
-static void leave_set(world *w, const slot *s)
+static void leave_set(world *w, carom_body id)
 {
+    const slot *s = &w->slots.items[slot_of(id)];
+    if (s->role == ROLE_MOVING)
+        release_leaver(w, id);
     body_set *set = writable_set(w, s->role);
     uint32_t number = s->number;
     w->slots.items[slot_of(set->bodies.items[set_count(set) - 1].id)].number = number;
@@ -125,9 +131,10 @@ static void embody(world *w, carom_body id, const body_def *def, bool is_new)
 
     body_role role = role_for(def);
     body_set *set = writable_set(w, role);
-    if (is_new || role != s->role) {
+    bool joins = is_new || role != s->role;
+    if (joins) {
         if (!is_new)
-            leave_set(w, s);
+            leave_set(w, id);
         s->number = set_append(set, b, def->position, def->velocity);
     } else {
         set->bodies.items[s->number] = b;
@@ -135,6 +142,8 @@ static void embody(world *w, carom_body id, const body_def *def, bool is_new)
         set_teleport(set, s->number, def->position);
     }
     *s = (slot){serial_of(id), s->number, role, def->mass, def->user_data};
+    if (joins && role == ROLE_MOVING)
+        admit_newcomer(w);
     note_change(w, ref_of(w, id));
     if (def->parent != CAROM_NO_BODY)
         mount(w, id, def->parent);
@@ -220,21 +229,15 @@ carom_status NAME(world_add_level)(world *w, const level *l, carom_body_kind kin
     return l == NULL ? CAROM_ERROR_NULL : add_bodies(w, &def, 1, id);
 }
 
-static carom_status check_id(const world *w, carom_body id, const void *other_argument)
-{
-    if (w == NULL || other_argument == NULL)
-        return CAROM_ERROR_NULL;
-    return find_slot(w, id) == NULL ? CAROM_ERROR_STALE_ID : CAROM_OK;
-}
-
 static void remove_alone(world *w, carom_body id)
 {
     slot *s = &w->slots.items[slot_of(id)];
     const body *b = body_at(w, ref_of(w, id));
+    disturb(w, ref_of(w, id));
     dismount(w, detail_of(w, b));
     if (b->detail != PLAIN_DETAIL)
         details_give_back(&w->details, b->detail);
-    leave_set(w, s);
+    leave_set(w, id);
     *s = (slot){.number = w->free_slot};
     w->free_slot = slot_of(id);
     w->stats.bodies--;
@@ -263,7 +266,7 @@ carom_status NAME(world_list_bodies)(const world *w, carom_body *ids, size_t cap
     size_t listed = 0;
     for (uint32_t place = 0; place < w->slots.count && listed < capacity; place++)
         if (w->slots.items[place].serial != 0)
-            ids[listed++] = sort_word(w->slots.items[place].serial, place);
+            ids[listed++] = id_in_slot(w, place);
     *count = w->stats.bodies;
     return CAROM_OK;
 }

@@ -1,6 +1,7 @@
 #include "world/body_set.h"
 
-#include "simd/dispatch.h"
+#include "world/plan.h"
+#include "world/watch.h"
 
 bool set_reserve(heap *h, body_set *set, size_t count)
 {
@@ -17,9 +18,10 @@ void set_release(heap *h, body_set *set)
     index_release(h, &set->index);
 }
 
+/// Between steps, and for a sleeper. It holds all that the body is said to touch.
 static float resting_reach(const body *b, vec position)
 {
-    return b->extent + 4 * grain_at(position, b->extent);
+    return (1 + parting_gap) * b->extent + reach_in_grains * grain_at(position, b->extent);
 }
 
 uint32_t set_append(body_set *set, body b, vec position, vec velocity)

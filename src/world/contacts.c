@@ -30,6 +30,8 @@ static void add_contact(world *w, contact c)
 static void find_static_contacts(world *w, uint32_t number)
 {
     const body *b = &w->moving.bodies.items[number];
+    if (w->moving.tracks.items[number].crowded)
+        return;
     float grain = measure_leg(w, &w->moving.legs.items[number], b->extent).grain;
     float stand_off = gap_in_grains * grain;
     find_supports(w, number, contact_margin(w, b) + 2 * stand_off);
@@ -69,7 +71,8 @@ static void find_pair_contact(world *w, carom_pair pair)
     float rounding = overlap_in_grains * grain_at(legs[i].origin, a->extent + b->extent);
     float margin = inelastic ? contact_margin(w, a) + contact_margin(w, b) : -rounding;
     double reach = (double)a->extent + b->extent + max_float(margin, 0);
-    if (dvec_dot(offset, offset) > reach * reach || !bodies_can_meet(w, a, b))
+    if (dvec_dot(offset, offset) > reach * reach || !bodies_can_meet(w, a, b) ||
+        max_size(i, j) >= set_active(&w->moving) || either_is_crowded(w, i, j))
         return;
     pair_gap apart = measure_pair(w, a, b, offset);
     if (apart.gap >= margin)
@@ -109,6 +112,31 @@ static void find_contacts(world *w)
         prefetch_near_pair(w, k);
         find_pair_contact(w, w->near_pairs.items[k]);
     }
+}
+
+/// Hands the bodies in deep overlaps to the crowd limit. If any is past it, nobody is a member.
+static bool thin_deep_contacts(world *w)
+{
+    enum { SUSPECTED = 2 };
+    contact_workspace *all = &w->contacts;
+    const body *bodies = w->moving.bodies.items;
+    w->heaps.suspects.count = 0;
+    for (size_t k = 0; k < all->found.count; k++) {
+        const contact *c = &all->found.items[k];
+        if (c->b == no_body || c->gap > -heaped_overlap * min_float(girth_of(w, &bodies[c->a]),
+                                                                    girth_of(w, &bodies[c->b])))
+            continue;
+        uint32_t both[] = {c->a, c->b};
+        for (int side = 0; side < 2; side++)
+            if (all->ranks.items[both[side]] != SUSPECTED &&
+                allocated(w, array_push(&w->heap, &w->heaps.suspects, both[side])))
+                all->ranks.items[both[side]] = SUSPECTED;
+    }
+    if (w->failure != CAROM_OK || !thin_heaps(w))
+        return false;
+    while (all->numbers.count > 0)
+        all->ranks.items[all->numbers.items[--all->numbers.count]] = 0;
+    return true;
 }
 
 static bool enrol_members(world *w)
@@ -352,6 +380,8 @@ void settle_contacts(world *w)
     contact_workspace *all = &w->contacts;
     w->pace = max_float(w->clock.duration, w->pace - w->clock.duration / 8);
     find_contacts(w);
+    if (!w->heaps.are_thinned && thin_deep_contacts(w))
+        find_contacts(w);
     w->stats.contacts += all->found.count;
     if (w->failure == CAROM_OK && all->found.count > 0)
         solve_contacts(w);

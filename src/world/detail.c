@@ -148,7 +148,7 @@ bool needs_detail(const body_def *def)
 {
     return !is_ball(def) || has_rotation(def) || def->friction != 0 || drifts(def) ||
            def->response != CAROM_RESPONSE_BOUNCE || def->group != 0 || def->is_sensor ||
-           def->reports_contacts;
+           def->reports_contacts || def->never_sleeps;
 }
 
 body_role role_for(const body_def *def)

@@ -53,8 +53,10 @@ void finish_errands(world *w)
             continue;
         body_ref ref = ref_of(w, e->id);
         leg_at(w, ref)->velocity = vec_splat(0);
-        if (ref.role != ROLE_MOVING)
+        if (ref.role != ROLE_MOVING) {
             set_teleport(writable_set(w, ref.role), ref.number, e->target);
+            disturb(w, ref);
+        }
         carry_riders(w, ref);
     }
     w->errands.count = 0;
@@ -140,12 +142,24 @@ static void evict(world *w, uint32_t number)
         set_teleport(&w->moving, number, l->origin);
 }
 
-/// Lists in `order` the dynamic bodies whose boxes meet a kinematic body's path, some perhaps
-/// twice.
+static bounds box_among(const world *w, const bounds *boxes, uint32_t number)
+{
+    return boxes != NULL ? boxes[number] : bounds_at_origin(&w->moving.legs.items[number]);
+}
+
+/// Lists in `order` the active bodies whose boxes meet a kinematic body's path, some perhaps twice.
+/// Whichever kind is fewer looks for the other.
 static void list_bodies_in_the_way(world *w, const bounds *boxes)
 {
     w->order.count = 0;
-    for (uint32_t k = 0; k < set_count(&w->driven) && set_count(&w->moving) > 0; k++) {
+    uint32_t active = set_active(&w->moving);
+    if (active < set_count(&w->driven)) {
+        for (uint32_t number = 0; number < active; number++)
+            if (may_meet_kinematic(w, box_among(w, boxes, number)))
+                allocated(w, array_push(&w->heap, &w->order, number));
+        return;
+    }
+    for (uint32_t k = 0; k < set_count(&w->driven); k++) {
         bounds path = w->driven_boxes.items[k];
         if (!allocated(
                 w, set_search(&w->heap, &w->moving, path, &w->neighbours) &&
@@ -153,19 +167,22 @@ static void list_bodies_in_the_way(world *w, const bounds *boxes)
             return;
         for (size_t n = 0; n < w->neighbours.count; n++) {
             uint32_t number = w->neighbours.items[n];
-            bounds box = boxes ? boxes[number] : bounds_at_origin(&w->moving.legs.items[number]);
             w->order.items[w->order.count] = number;
-            w->order.count += bounds_overlap(box, path);
+            w->order.count += number < active && bounds_overlap(box_among(w, boxes, number), path);
         }
     }
 }
 
-void make_way_for_kinematics(world *w)
+void box_kinematic_paths(world *w)
 {
     if (!allocated(w, array_reserve(&w->heap, &w->driven_boxes, set_count(&w->driven))))
         return;
     for (uint32_t number = 0; number < set_count(&w->driven); number++)
         file_path(w, number);
+}
+
+void make_way_for_kinematics(world *w)
+{
     list_bodies_in_the_way(w, NULL);
     if (!allocated(w, sort_by_id(w, &w->order)))
         return;

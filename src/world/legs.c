@@ -125,7 +125,7 @@ void plan_legs(world *w)
     uint32_t count = set_active(&w->moving), first = 0;
     float duration = w->clock.duration;
     w->nearby.leaning.count = w->nearby.foreseen.count = 0;
-    if (!allocated(w, array_reserve(&w->heap, &w->boxes, (size_t)count + 1) &&
+    if (!allocated(w, array_reserve(&w->heap, &w->boxes, (size_t)set_count(&w->moving) + 1) &&
                           queue_reset(&w->heap, &w->queue, duration, count)))
         return;
     w->clock.has_fallen = true;

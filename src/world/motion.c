@@ -49,6 +49,7 @@ carom_status NAME(world_set_positions)(world *w, const carom_body *ids, size_t c
     TRY(check_writes(w, ids, count, positions));
     for (size_t k = 0; k < count; k++) {
         body_ref ref = ref_of(w, ids[k]);
+        disturb(w, ref);
         set_teleport(writable_set(w, ref.role), ref.number, positions[k]);
         note_change(w, ref);
         carry_riders(w, ref);
@@ -64,8 +65,11 @@ carom_status NAME(world_set_velocities)(world *w, const carom_body *ids, size_t 
         if (vec_magnitude(velocities[k]) > 0 && is_static(w, ref_of(w, ids[k])))
             return CAROM_ERROR_STATIC_BODY;
     for (size_t k = 0; k < count; k++) {
-        leg_at(w, ref_of(w, ids[k]))->velocity = velocities[k];
-        carry_riders(w, ref_of(w, ids[k]));
+        body_ref ref = ref_of(w, ids[k]);
+        leg_at(w, ref)->velocity = velocities[k];
+        if (ref.role == ROLE_MOVING)
+            disturb(w, ref);
+        carry_riders(w, ref);
     }
     return CAROM_OK;
 }
@@ -96,6 +100,8 @@ carom_status NAME(world_move_body)(world *w, carom_body id, vec target)
     if (is_static(w, ref_of(w, id)))
         return CAROM_ERROR_STATIC_BODY;
     bool added = array_push(&w->heap, &w->errands, (errand){id, target});
+    if (added && ref_of(w, id).role == ROLE_MOVING)
+        disturb(w, ref_of(w, id));
     count_holdings(w);
     return added ? CAROM_OK : CAROM_ERROR_OUT_OF_MEMORY;
 }

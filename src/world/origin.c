@@ -47,6 +47,7 @@ carom_status NAME(world_shift_origin)(world *w, vec origin)
     if (w == NULL)
         return CAROM_ERROR_NULL;
     TRY(check_shift(w, origin));
+    wake_all(w);
     TRY(stand_thin_bodies_off(w, origin));
     for (body_role role = 0; role < ROLE_GROUND; role++) {
         body_set *set = writable_set(w, role);

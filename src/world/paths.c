@@ -6,7 +6,7 @@
 bool lay_trails(world *w)
 {
     watch_workspace *all = &w->watch;
-    size_t bodies = set_count(&w->moving), legs = bodies + all->ended.count;
+    size_t bodies = all->followed, legs = bodies + all->ended.count;
     if (legs >= UINT32_MAX || !array_reserve(&w->heap, &all->trails, legs) ||
         !array_reserve(&w->heap, &all->trail_starts, bodies + 1))
         return false;
@@ -40,7 +40,7 @@ route route_of(const world *w, body_ref ref)
     }
     p.legs = leg_at(w, ref);
     p.end = min_float(detail_of(w, body_at(w, ref))->gone_at, w->clock.duration);
-    if (ref.role == ROLE_MOVING) {
+    if (ref.role == ROLE_MOVING && ref.number < w->watch.followed) {
         const uint32_t *start = &w->watch.trail_starts.items[ref.number];
         p.legs = &w->watch.trails.items[start[0]];
         p.leg_count = start[1] - start[0];
@@ -79,13 +79,19 @@ static uint64_t precedence(const placed *p)
 
 static bool is_convex(const placed *p) { return !p->detail->def.level && !p->detail->def.region; }
 
+bool stands_still(const world *w, body_ref ref)
+{
+    return ref.role == ROLE_MOVING ? ref.number >= w->watch.followed
+                                   : !w->scenery_changed && is_static(w, ref);
+}
+
 static void consider(world *w, body_ref seeker, body_ref other)
 {
     placed a = place_body(w, seeker, 0), b = place_body(w, other, 0);
     if (family_of(&a) == family_of(&b) || !(is_convex(&a) || is_convex(&b)) ||
         share_group(w, a.body, b.body) ||
         (other.role != ROLE_GROUND && !filters_meet(own_filter(&a), own_filter(&b))) ||
-        (!w->scenery_changed && is_static(w, seeker) && is_static(w, other)))
+        (stands_still(w, seeker) && stands_still(w, other)))
         return;
     bool in_order = precedence(&a) < precedence(&b);
     meeting m = {in_order ? seeker : other, in_order ? other : seeker};
@@ -106,14 +112,29 @@ static void consider_scenery_in(world *w, body_role role, body_ref seeker, bound
     }
 }
 
-/// Scenery is found through its index, so that what is far from all motion costs nothing.
+static void consider_sleepers(world *w, body_ref seeker, bounds box)
+{
+    if (w->watch.followed == set_count(&w->moving) || !bounds_overlap(box, w->sleep.extent) ||
+        !allocated(w, set_search(&w->heap, &w->moving, box, &w->neighbours)))
+        return;
+    for (size_t k = 0; k < w->neighbours.count; k++) {
+        body_ref other = {ROLE_MOVING, w->neighbours.items[k]};
+        if (stands_still(w, other) && bounds_overlap(box, box_path(w, other)))
+            consider(w, seeker, other);
+    }
+}
+
+/// Scenery and sleepers are found through their indexes, so that what is far from all motion costs
+/// nothing.
 static void consider_scenery(world *w, body_ref seeker, bounds box)
 {
-    if (!w->scenery_changed && is_static(w, seeker))
+    if (stands_still(w, seeker))
         return;
     bool watches = detail_of(w, body_at(w, seeker))->watches;
     if (watches && w->level != NULL)
         consider(w, seeker, ground_ref);
+    if (watches)
+        consider_sleepers(w, seeker, box);
     consider_scenery_in(w, ROLE_FIXED, seeker, box, watches);
     if (w->details.watching_scenery[ROLE_GHOST] > 0)
         consider_scenery_in(w, ROLE_GHOST, seeker, box, watches);
@@ -128,12 +149,12 @@ static void look_round_from_scenery(world *w)
     }
 }
 
-/// Numbers the bodies that are not scenery: the dynamic, then the kinematic solids, then the rest.
+/// Numbers the bodies that are not scenery: the followed, then the kinematic solids, then the rest.
 static body_ref boxed_body(const world *w, uint32_t index)
 {
-    if (index < set_count(&w->moving))
+    if (index < w->watch.followed)
         return (body_ref){ROLE_MOVING, index};
-    index -= set_count(&w->moving);
+    index -= w->watch.followed;
     if (index < set_count(&w->driven))
         return (body_ref){ROLE_DRIVEN, index};
     return (body_ref){ROLE_GHOST, w->watch.ghosts.items[index - set_count(&w->driven)]};
@@ -148,7 +169,7 @@ static carom_status create_broad(world *w)
 static void find_near_paths(world *w)
 {
     watch_workspace *all = &w->watch;
-    uint32_t count = set_count(&w->moving) + set_count(&w->driven) + (uint32_t)all->ghosts.count;
+    uint32_t count = all->followed + set_count(&w->driven) + (uint32_t)all->ghosts.count;
     if (!allocated(w, create_broad(w) == CAROM_OK && array_reserve(&w->heap, &all->boxes, count) &&
                           array_reserve(&w->heap, &all->watcher_boxes, all->watchers.count)))
         return;
@@ -184,6 +205,8 @@ void find_meetings(world *w)
 {
     watch_workspace *all = &w->watch;
     all->found.count = all->meetings.count = 0;
+    bool follows_all = w->scenery_changed || w->sleep.stirred.count > 0;
+    all->followed = follows_all ? set_count(&w->moving) : set_active(&w->moving);
     if (all->is_on && allocated(w, lay_trails(w)))
         find_near_paths(w);
     size_t count = all->found.count;

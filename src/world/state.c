@@ -8,6 +8,8 @@ static bool copy_state(const world *from, world *to)
         !array_copy(h, &to->details.list, &from->details.list) ||
         !array_copy(h, &to->errands, &from->errands) ||
         !array_copy(h, &to->warm_starts, &from->warm_starts) ||
+        !array_copy(h, &to->sleep.reposes, &from->sleep.reposes) ||
+        !array_copy(h, &to->sleep.forces, &from->sleep.forces) ||
         !array_copy(h, &to->touches, &from->touches))
         return false;
     for (body_role role = 0; role < ROLE_GROUND; role++)
@@ -17,6 +19,9 @@ static bool copy_state(const world *from, world *to)
     to->bounds = from->bounds;
     to->level_origin = from->level_origin;
     to->pace = from->pace;
+    to->sleep.surveys = from->sleep.surveys;
+    to->sleep.unsurveyed_steps = from->sleep.unsurveyed_steps;
+    to->sleep.unsurveyed_time = from->sleep.unsurveyed_time;
     to->free_slot = from->free_slot;
     to->last_serial = from->last_serial;
     to->details.first_free = from->details.first_free;
@@ -25,7 +30,7 @@ static bool copy_state(const world *from, world *to)
     memcpy(to->details.watching_scenery, from->details.watching_scenery,
            sizeof to->details.watching_scenery);
     to->stats.bodies = from->stats.bodies;
-    to->scenery_changed = true;
+    to->scenery_changed = to->heaps.are_likely = true;
     for (size_t k = 0; k < to->slots.count; k++) {
         slot *s = &to->slots.items[k];
         if (s->serial == 0)
@@ -34,8 +39,9 @@ static bool copy_state(const world *from, world *to)
         s->number = set_append(writable_set(to, s->role), *body_at(from, ref),
                                leg_at(from, ref)->origin, leg_at(from, ref)->velocity);
     }
+    bool is_whole = restore_sleepers(to);
     count_holdings(to);
-    return true;
+    return is_whole;
 }
 
 carom_status NAME(world_copy)(const world *w, world **out)
@@ -79,6 +85,7 @@ static void mix_body(uint64_t *hash, const body_def *def)
                               def->group,
                               def->is_sensor,
                               def->reports_contacts,
+                              def->never_sleeps,
                               def->parent,
                               def->level != NULL,
                               def->region != NULL};
@@ -94,6 +101,31 @@ static void mix_body(uint64_t *hash, const body_def *def)
     mix_floats(hash, &def->offset, sizeof def->offset);
 }
 
+static void mix_force(uint64_t *hash, const warm_start *force)
+{
+    mix(hash, force->a);
+    mix(hash, force->other);
+    mix(hash, float_bits(force->force));
+    mix_vec(hash, force->drag);
+}
+
+static void mix_sleep(uint64_t *hash, const dormitory *all)
+{
+    mix(hash, all->surveys);
+    mix(hash, all->unsurveyed_steps);
+    mix(hash, float_bits(all->unsurveyed_time));
+    for (size_t place = 0; place < all->reposes.count; place++) {
+        const repose *r = &all->reposes.items[place];
+        const uint64_t words[] = {r->footing, float_bits(r->calm_time), r->survey, r->state,
+                                  r->next};
+        for (size_t k = 0; k < sizeof words / sizeof *words; k++)
+            mix(hash, words[k]);
+        mix_vec(hash, r->anchor);
+        for (uint32_t k = 0; k < r->force_count; k++)
+            mix_force(hash, &all->forces.items[r->first_force + k]);
+    }
+}
+
 static void mix_slot(uint64_t *hash, const world *w, uint32_t place)
 {
     const slot *s = &w->slots.items[place];
@@ -102,7 +134,7 @@ static void mix_slot(uint64_t *hash, const world *w, uint32_t place)
         mix(hash, s->number);
         return;
     }
-    body_def def = describe_body(w, (carom_body)s->serial << 32 | place);
+    body_def def = describe_body(w, id_in_slot(w, place));
     mix_body(hash, &def);
 }
 
@@ -113,6 +145,8 @@ uint64_t NAME(world_hash)(const world *w)
         return 0;
     uint64_t hash = w->def.substeps;
     mix(&hash, w->def.impact_budget);
+    mix(&hash, w->def.crowd_limit);
+    mix(&hash, w->def.allow_sleep);
     mix_vec(&hash, w->gravity);
     mix_vec(&hash, w->bounds.min);
     mix_vec(&hash, w->bounds.max);
@@ -135,12 +169,8 @@ uint64_t NAME(world_hash)(const world *w)
         mix(&hash, w->touches.items[k].b);
         mix(&hash, w->touches.items[k].kind);
     }
-    for (size_t k = 0; k < w->warm_starts.count; k++) {
-        const warm_start *start = &w->warm_starts.items[k];
-        mix(&hash, start->a);
-        mix(&hash, start->other);
-        mix(&hash, float_bits(start->force));
-        mix_vec(&hash, start->drag);
-    }
+    for (size_t k = 0; k < w->warm_starts.count; k++)
+        mix_force(&hash, &w->warm_starts.items[k]);
+    mix_sleep(&hash, &w->sleep);
     return scramble(hash);
 }

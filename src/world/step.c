@@ -11,6 +11,8 @@ static void tidy_set(world *w, body_set *set)
         return;
     for (uint32_t number = 0; number < set_count(set); number++)
         w->slots.items[slot_of(set->bodies.items[number].id)].number = number;
+    if (set->dormant > 0)
+        gather_sleepers(w);
 }
 
 static void enrol_lively_body(world *w, detail *d)
@@ -19,6 +21,7 @@ static void enrol_lively_body(world *w, detail *d)
     if (d->level != NULL && d->level_revision != d->level->revision) {
         d->level_revision = d->level->revision;
         w->clearances_stale = w->scenery_changed = true;
+        disturb_within(w, w->sleep.extent);
     }
     if (d->first_rider != CAROM_NO_BODY)
         allocated(w, array_push(&w->heap, &watch->carriers, ref_of(w, d->id)));
@@ -30,8 +33,7 @@ static void enrol_lively_body(world *w, detail *d)
         allocated(w, array_push(&w->heap, &watch->ghosts, ref.number));
 }
 
-/// Finds the few bodies that need a phase of their own, and whether any level has been edited.
-static void take_census(world *w)
+void take_census(world *w)
 {
     watch_workspace *watch = &w->watch;
     watch->watchers.count = watch->ghosts.count = watch->carriers.count = 0;
@@ -49,22 +51,11 @@ static void refresh_caches(world *w)
     for (body_role role = 0; role < ROLE_GROUND; role++)
         tidy_set(w, writable_set(w, role));
     take_census(w);
+    readmit_stirred(w);
     if (w->clearances_stale)
         for (uint32_t number = 0; number < set_count(&w->moving); number++)
             w->moving.tracks.items[number].clearance = 0;
     w->clearances_stale = false;
-}
-
-static void find_candidate_pairs(world *w)
-{
-    w->failure = NAME(broad_find_pairs)(w->broad, w->boxes.items, set_active(&w->moving),
-                                        &w->candidates, &w->candidate_count);
-    if (w->failure != CAROM_OK)
-        return;
-    double sorting = NAME(broad_get_stats)(w->broad)->sort_seconds;
-    w->stats.sort_seconds += sorting;
-    w->stats.sweep_seconds -= sorting;
-    w->stats.candidates += w->candidate_count;
 }
 
 /// Runs one phase, unless an earlier one failed, and charges its time to `seconds`.
@@ -83,6 +74,8 @@ static bool substep(world *w, double *mark)
     size_t departed = w->departures.count;
 
     run(w, refresh_caches, mark, &stats->sort_seconds);
+    run(w, box_kinematic_paths, mark, &stats->move_seconds);
+    run(w, wake_unfooted, mark, &stats->move_seconds);
     run(w, make_way_for_kinematics, mark, &stats->move_seconds);
     run(w, plan_legs, mark, &stats->move_seconds);
     run(w, find_candidate_pairs, mark, &stats->sweep_seconds);
@@ -93,8 +86,10 @@ static bool substep(world *w, double *mark)
 
     // All that comes before `now` has been resolved, so that is a safe place for a failure to stop.
     float end = w->failure == CAROM_OK ? w->clock.duration : w->clock.now;
+    wake_struck(w);
     run(w, watch_paths, mark, &stats->resolve_seconds);
-    bool all_inside = finish_legs(w, end);
+    bool all_inside = finish_stirred(w, end);
+    all_inside &= finish_legs(w, end);
     all_inside &= advance_kinematics(w, end);
     remove_listed_bodies(w, departed);
     w->clock.now = end;
@@ -119,7 +114,8 @@ carom_status NAME(world_step)(world *w, float duration)
     TRY(check_duration(w, duration));
     if (duration > 0)
         TRY(start_errands(w, duration));
-    w->stats = (carom_world_stats){.bodies = w->stats.bodies};
+    w->stats =
+        (carom_world_stats){.bodies = w->stats.bodies, .sleeping_bodies = w->stats.sleeping_bodies};
     w->impacts.count = w->events.count = w->departures.count = 0;
     w->failure = CAROM_OK;
     w->clock = (substep_clock){0};
@@ -140,6 +136,7 @@ carom_status NAME(world_step)(world *w, float duration)
         run(w, refresh_caches, &mark, &w->stats.sort_seconds);
         run(w, watch_paths, &mark, &w->stats.resolve_seconds);
     } else {
+        survey_rest(w, duration);
         run(w, finish_errands, &mark, &w->stats.move_seconds);
     }
     if (!all_inside)

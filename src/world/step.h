@@ -71,6 +71,18 @@ ALWAYS_INLINE void stop_body(world *w, uint32_t number)
     w->stats.stopped_bodies++;
 }
 
+// step.c
+
+#define take_census NAME(take_census)
+/// Finds the few bodies that need a phase of their own, and whether any level has been edited.
+void take_census(world *w);
+
+// candidates.c
+
+#define find_candidate_pairs NAME(find_candidate_pairs)
+/// Pairs the boxes of the first legs with each other and with sleepers.
+void find_candidate_pairs(world *w);
+
 // legs.c
 
 #define plan_legs NAME(plan_legs)
@@ -152,8 +164,11 @@ carom_status start_errands(world *w, float duration);
 #define finish_errands NAME(finish_errands)
 void finish_errands(world *w);
 
+#define box_kinematic_paths NAME(box_kinematic_paths)
+void box_kinematic_paths(world *w);
+
 #define make_way_for_kinematics NAME(make_way_for_kinematics)
-/// Boxes the kinematic solids' paths, and pushes dynamic bodies out of them or crushes them.
+/// Pushes dynamic bodies out of the kinematic solids, or crushes them.
 void make_way_for_kinematics(world *w);
 
 #define warn_of_kinematics NAME(warn_of_kinematics)

@@ -42,8 +42,7 @@ static touch touch_for(const world *w, meeting m)
     carom_event_kind kind = a.detail->def.region != NULL ? CAROM_EVENT_REGION_BEGIN
                             : a.detail->def.is_sensor    ? CAROM_EVENT_SENSOR_BEGIN
                                                          : CAROM_EVENT_CONTACT_BEGIN;
-    return (touch){a.body->id,         b,    user_data_of(w, a.body->id),
-                   user_data_of(w, b), kind, is_static(w, m.a) && is_static(w, m.b)};
+    return (touch){a.body->id, b, user_data_of(w, a.body->id), user_data_of(w, b), kind};
 }
 
 static void keep_touch(world *w, touch t) { allocated(w, array_push(&w->heap, &w->watch.next, t)); }
@@ -51,7 +50,8 @@ static void keep_touch(world *w, touch t) { allocated(w, array_push(&w->heap, &w
 /// For an open touch whose bodies did not meet in this substep.
 static void pass_over(world *w, const touch *t)
 {
-    if (t->is_still && !w->scenery_changed && !is_lost(w, t))
+    if (!is_lost(w, t) && stands_still(w, ref_of(w, t->a)) &&
+        stands_still(w, t->b != CAROM_NO_BODY ? ref_of(w, t->b) : ground_ref))
         keep_touch(w, *t);
     else
         report_touch(w, t, false, 0);

@@ -9,7 +9,6 @@ typedef struct {
     carom_body a, b;
     uint64_t a_user_data, b_user_data;
     carom_event_kind kind; ///< Of its begin.
-    bool is_still;         ///< Both are static.
 } touch;
 
 typedef ARRAY(touch) touch_array;
@@ -35,13 +34,14 @@ typedef struct {
 } interval;
 
 typedef struct {
-    bool is_on;               ///< Something watches.
+    bool is_on;        ///< Something watches.
+    uint32_t followed; ///< How many dynamic bodies are. The rest sleep, and keep their touches.
     ARRAY(body_ref) watchers; ///< Other than scenery.
     index_array ghosts;       ///< Those of them that are in that set.
     ARRAY(body_ref) carriers;
     ARRAY(leg) ended; ///< The legs that impacts have ended, in time order.
     index_array ended_by;
-    ARRAY(leg) trails; ///< All of the dynamic bodies' legs, body after body.
+    ARRAY(leg) trails; ///< All of the followed bodies' legs, body after body.
     index_array trail_starts;
     ARRAY(bounds) watcher_boxes, boxes;
     NAME(broad) * broad;
@@ -59,9 +59,14 @@ bool lay_trails(NAME(world) * w);
 #define route_of NAME(route_of)
 route route_of(const NAME(world) * w, body_ref ref);
 
+#define stands_still NAME(stands_still)
+/// Whether a body is as it was when touches were last looked for, so that it keeps those with
+/// others that are.
+bool stands_still(const NAME(world) * w, body_ref ref);
+
 #define find_meetings NAME(find_meetings)
 /// Lists in `meetings` the pairs of a watcher and another body whose paths come near, in the order
-/// of touches. Two static bodies are left out unless the scenery has changed.
+/// of touches. Two that stand still are left out.
 void find_meetings(NAME(world) * w);
 
 // encounters.c

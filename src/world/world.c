@@ -7,7 +7,8 @@
 static carom_status check_world_def(const carom_world_def *def)
 {
     bool in_range = def->substeps >= 1 && def->substeps <= CAROM_MAX_SUBSTEPS &&
-                    def->impact_budget >= 1 && def->impact_budget <= CAROM_MAX_IMPACT_BUDGET;
+                    def->impact_budget >= 1 && def->impact_budget <= CAROM_MAX_IMPACT_BUDGET &&
+                    def->crowd_limit >= 1;
     return in_range ? CAROM_OK : CAROM_ERROR_BAD_DEF;
 }
 
@@ -88,6 +89,12 @@ void NAME(world_destroy)(world *w)
     array_release(h, &w->near_pairs);
     array_release(h, &w->neighbours);
     array_release(h, &w->threats);
+    array_release(h, &w->mixed_pairs);
+    array_release(h, &w->heaps.suspects);
+    array_release(h, &w->heaps.stayers);
+    array_release(h, &w->sleep.reposes);
+    array_release(h, &w->sleep.forces);
+    array_release(h, &w->sleep.stirred);
     queue_release(h, &w->queue);
     array_release(h, &w->nearby.found);
     array_release(h, &w->nearby.obstacles);
@@ -115,6 +122,8 @@ carom_status NAME(world_set_gravity)(world *w, vec gravity)
     if (w == NULL)
         return CAROM_ERROR_NULL;
     TRY(check_vec(gravity));
+    if (vec_magnitude(vec_subtract(gravity, w->gravity)) > 0)
+        wake_all(w);
     w->gravity = gravity;
     return CAROM_OK;
 }
@@ -126,6 +135,13 @@ carom_status NAME(world_set_bounds)(world *w, const bounds *given)
     bounds all = everywhere(), wanted = given != NULL ? *given : all;
     TRY(check_bounds(wanted));
     w->bounds = (bounds){vec_max(wanted.min, all.min), vec_min(wanted.max, all.max)};
+    if (w->moving.dormant == 0 || bounds_contain(w->bounds, w->sleep.extent))
+        return CAROM_OK;
+    for (uint32_t number = set_active(&w->moving); number < set_count(&w->moving); number++) {
+        vec place = w->moving.legs.items[number].origin;
+        if (!bounds_contain(w->bounds, (bounds){place, place}))
+            disturb(w, (body_ref){ROLE_MOVING, number});
+    }
     return CAROM_OK;
 }
 

@@ -5,9 +5,11 @@
 #include "world/contacts.h"
 #include "world/detail.h"
 #include "world/event_queue.h"
+#include "world/heaps.h"
 #include "world/obstacles.h"
 #include "world/plan.h"
 #include "world/sift.h"
+#include "world/sleep.h"
 #include "world/watch.h"
 
 /// What an id's lower half names. Its upper half is a serial number, which is never 0.
@@ -54,6 +56,7 @@ struct NAME(world) {
     warm_start_array warm_starts;
     touch_array touches;
     float pace; ///< The length of recent substeps. It rises at once, and falls slowly.
+    dormitory sleep;
 
     // Reports.
     ARRAY(NAME(impact)) impacts;
@@ -75,6 +78,8 @@ struct NAME(world) {
     const carom_pair *candidates;
     size_t candidate_count;
     ARRAY(carom_pair) near_pairs, threats;
+    ARRAY(carom_pair) mixed_pairs; ///< The candidates, while any body is dormant.
+    heap_workspace heaps;
     index_array neighbours;
     event_queue queue;
     obstacle_workspace nearby;
@@ -91,12 +96,35 @@ static inline uint32_t slot_of(carom_body id) { return (uint32_t)id; }
 
 static inline uint32_t serial_of(carom_body id) { return (uint32_t)(id >> 32); }
 
+static inline carom_body id_in_slot(const world *w, uint32_t place)
+{
+    return (carom_body)w->slots.items[place].serial << 32 | place;
+}
+
 /// Null for a stale id.
 static inline const slot *find_slot(const world *w, carom_body id)
 {
     bool is_live = serial_of(id) != 0 && slot_of(id) < w->slots.count &&
                    w->slots.items[slot_of(id)].serial == serial_of(id);
     return is_live ? &w->slots.items[slot_of(id)] : NULL;
+}
+
+static inline carom_status check_id(const world *w, carom_body id, const void *other_argument)
+{
+    if (w == NULL || other_argument == NULL)
+        return CAROM_ERROR_NULL;
+    return find_slot(w, id) == NULL ? CAROM_ERROR_STALE_ID : CAROM_OK;
+}
+
+/// The body has been calm at some time.
+static inline repose *repose_of(const world *w, carom_body id)
+{
+    return &w->sleep.reposes.items[slot_of(id)];
+}
+
+static inline wakefulness wakefulness_of(const world *w, carom_body id)
+{
+    return slot_of(id) < w->sleep.reposes.count ? repose_of(w, id)->state : AWAKE;
 }
 
 /// 0 for the world's own level.
@@ -155,6 +183,12 @@ ALWAYS_INLINE float radius_of(const world *w, const body *b)
 ALWAYS_INLINE float girth_of(const world *w, const body *b)
 {
     return UNLIKELY(b->is_shaped) ? detail_of(w, b)->girth : b->extent;
+}
+
+/// The strength of gravity on a dynamic body.
+ALWAYS_INLINE double pull_on(const world *w, const body *b)
+{
+    return dvec_length(widen(w->gravity)) * fabsf(detail_of(w, b)->def.gravity_scale);
 }
 
 ALWAYS_INLINE bool responds_by(const world *w, const body *b, carom_response response)
@@ -226,5 +260,5 @@ dvec rider_arm(const world *w, carom_body rider);
 void carry_riders(world *w, body_ref parent);
 
 #define note_change NAME(note_change)
-/// Marks the caches that depend on where a body is.
+/// Marks the caches that depend on where a body is, and wakes what does.
 void note_change(world *w, body_ref ref);

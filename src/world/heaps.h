@@ -1,0 +1,36 @@
+// Bodies heaped on one spot, past the crowd limit.
+#pragma once
+
+#include "base/array.h"
+#include "world/body.h"
+
+typedef struct {
+    float width;
+    int32_t at[DIM];
+} heap_cell;
+
+/// A body that is within the limit.
+typedef struct {
+    heap_cell cell;
+    uint32_t number;
+    uint32_t crowded_out; ///< How many are past the limit that met this one first.
+} stayer;
+
+typedef struct {
+    bool are_likely;  ///< So they are looked for before the broad phase. It changes only speed.
+    bool are_thinned; ///< That has been done in this substep.
+    index_array suspects;
+    ARRAY(stayer) stayers;
+} heap_workspace;
+
+// Two bodies in one cell overlap by more than this part of the lesser girth.
+static const float heaped_overlap = 0.125f;
+
+#define thin_heaps NAME(thin_heaps)
+/// Marks the crowded bodies among the suspects, moves them out and plans their legs again. Returns
+/// whether there were any.
+bool thin_heaps(NAME(world) * w);
+
+#define thin_every_heap NAME(thin_every_heap)
+/// Suspects every active body.
+void thin_every_heap(NAME(world) * w);
