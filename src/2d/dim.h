@@ -8,6 +8,10 @@
 /// Gives a name of this dimension: public ones, and those that the linker sees.
 #define NAME(name) carom2_##name
 
+/// What a macro gives for each member of a vector: as a list, or joined by an operator.
+#define PER_AXIS(term) term(x), term(y)
+#define FOLD_AXES(term, op) (term(x) op term(y)) /* NOLINT(bugprone-macro-parentheses) */
+
 typedef carom2_vec vec;
 typedef carom2_bounds bounds;
 typedef struct {

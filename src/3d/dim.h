@@ -8,6 +8,11 @@
 /// Gives a name of this dimension: public ones, and those that the linker sees.
 #define NAME(name) carom3_##name
 
+/// What a macro gives for each member of a vector: as a list, or joined by an operator.
+#define PER_AXIS(term) term(x), term(y), term(z)
+#define FOLD_AXES(term, op) (term(x) op term(y) op term(z)) /* NOLINT(bugprone-macro-parentheses)  \
+                                                             */
+
 typedef carom3_vec vec;
 typedef carom3_bounds bounds;
 typedef struct {

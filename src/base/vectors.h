@@ -14,54 +14,56 @@
 
 _Static_assert(sizeof(vec) == DIM * sizeof(float), "AXES needs a vec to have no padding");
 
-// Each of these defines a function that applies `expression` to each axis `k` in turn.
-#define DEFINE_VEC(name, parameters, expression)                                                   \
-    ALWAYS_INLINE vec name parameters                                                              \
-    {                                                                                              \
-        vec result = {0};                                                                          \
-        FOR_EACH_AXIS (k)                                                                          \
-            AXES(result)[k] = (expression);                                                        \
-        return result;                                                                             \
-    }
-#define DEFINE_DVEC(name, parameters, expression)                                                  \
-    ALWAYS_INLINE dvec name parameters                                                             \
-    {                                                                                              \
-        dvec result = {0};                                                                         \
-        FOR_EACH_AXIS (k)                                                                          \
-            DAXES(result)[k] = (expression);                                                       \
-        return result;                                                                             \
-    }
-
-// The analyser loses track of a struct that is copied whole and then read as an array.
-// NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult)
+// Each of these is one axis of a result. They name members, since a vector that is indexed
+// has to live in memory, which makes debug and sanitized builds several times slower.
 // clang-format off
-DEFINE_VEC(vec_splat,      (float x),               x)
-DEFINE_VEC(vec_add,        (vec a, vec b),          AXES(a)[k] + AXES(b)[k])
-DEFINE_VEC(vec_subtract,   (vec a, vec b),          AXES(a)[k] - AXES(b)[k])
-DEFINE_VEC(vec_scale,      (vec a, float s),        AXES(a)[k] * s)
-DEFINE_VEC(vec_add_scaled, (vec a, vec b, float s), AXES(a)[k] + AXES(b)[k] * s)
-DEFINE_VEC(vec_min,        (vec a, vec b),          min_float(AXES(a)[k], AXES(b)[k]))
-DEFINE_VEC(vec_max,        (vec a, vec b),          max_float(AXES(a)[k], AXES(b)[k]))
-DEFINE_VEC(narrow,         (dvec a),                to_float(DAXES(a)[k]))
+#define SAME(k)       s
+#define SUM(k)        (a.k + b.k)
+#define DIFFERENCE(k) (a.k - b.k)
+#define SCALED(k)     (a.k * s)
+#define SUM_SCALED(k) (a.k + b.k * s)
+#define LESSER(k)     min_float(a.k, b.k)
+#define GREATER(k)    max_float(a.k, b.k)
+#define NARROWED(k)   to_float(a.k)
+#define WIDENED(k)    (double)a.k
+#define MAGNITUDE(k)  fabs(a.k)
+#define AT_MOST(k)    (a.k <= b.k)
 
-DEFINE_DVEC(widen,           (vec a),                    (double)AXES(a)[k])
-DEFINE_DVEC(dvec_add,        (dvec a, dvec b),           DAXES(a)[k] + DAXES(b)[k])
-DEFINE_DVEC(dvec_subtract,   (dvec a, dvec b),           DAXES(a)[k] - DAXES(b)[k])
-DEFINE_DVEC(dvec_scale,      (dvec a, double s),         DAXES(a)[k] * s)
-DEFINE_DVEC(dvec_add_scaled, (dvec a, dvec b, double s), DAXES(a)[k] + DAXES(b)[k] * s)
-DEFINE_DVEC(dvec_between,    (vec from, vec to),         (double)AXES(to)[k] - (double)AXES(from)[k])
+ALWAYS_INLINE vec vec_splat(float s)                    { return (vec){PER_AXIS(SAME)}; }
+ALWAYS_INLINE vec vec_add(vec a, vec b)                 { return (vec){PER_AXIS(SUM)}; }
+ALWAYS_INLINE vec vec_subtract(vec a, vec b)            { return (vec){PER_AXIS(DIFFERENCE)}; }
+ALWAYS_INLINE vec vec_scale(vec a, float s)             { return (vec){PER_AXIS(SCALED)}; }
+ALWAYS_INLINE vec vec_add_scaled(vec a, vec b, float s) { return (vec){PER_AXIS(SUM_SCALED)}; }
+ALWAYS_INLINE vec vec_min(vec a, vec b)                 { return (vec){PER_AXIS(LESSER)}; }
+ALWAYS_INLINE vec vec_max(vec a, vec b)                 { return (vec){PER_AXIS(GREATER)}; }
+ALWAYS_INLINE vec narrow(dvec a)                        { return (vec){PER_AXIS(NARROWED)}; }
+
+ALWAYS_INLINE dvec widen(vec a)                              { return (dvec){PER_AXIS(WIDENED)}; }
+ALWAYS_INLINE dvec dvec_add(dvec a, dvec b)                  { return (dvec){PER_AXIS(SUM)}; }
+ALWAYS_INLINE dvec dvec_subtract(dvec a, dvec b)             { return (dvec){PER_AXIS(DIFFERENCE)}; }
+ALWAYS_INLINE dvec dvec_scale(dvec a, double s)              { return (dvec){PER_AXIS(SCALED)}; }
+ALWAYS_INLINE dvec dvec_add_scaled(dvec a, dvec b, double s) { return (dvec){PER_AXIS(SUM_SCALED)}; }
+
+ALWAYS_INLINE double dvec_taxicab(dvec a)       { return FOLD_AXES(MAGNITUDE, +); }
+ALWAYS_INLINE bool vec_less_equal(vec a, vec b) { return FOLD_AXES(AT_MOST, &); }
 // clang-format on
-// NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
+
+#undef SAME
+#undef SUM
+#undef DIFFERENCE
+#undef SCALED
+#undef SUM_SCALED
+#undef LESSER
+#undef GREATER
+#undef NARROWED
+#undef WIDENED
+#undef MAGNITUDE
+#undef AT_MOST
+
+ALWAYS_INLINE dvec dvec_between(vec from, vec to) { return dvec_subtract(widen(to), widen(from)); }
 
 ALWAYS_INLINE float vec_length(vec a) { return sqrtf(vec_dot(a, a)); }
 ALWAYS_INLINE double dvec_length(dvec a) { return sqrt(dvec_dot(a, a)); }
-
-ALWAYS_INLINE double dvec_taxicab(dvec v)
-{
-    double sum = fabs(v.x);
-    UNROLL for (int k = 1; k < DIM; k++) sum += fabs(DAXES(v)[k]);
-    return sum;
-}
 
 /// The greatest magnitude among the axes.
 ALWAYS_INLINE float vec_magnitude(vec a)
@@ -70,14 +72,6 @@ ALWAYS_INLINE float vec_magnitude(vec a)
     FOR_EACH_AXIS (k)
         greatest = max_float(greatest, fabsf(AXES(a)[k]));
     return greatest;
-}
-
-ALWAYS_INLINE bool vec_less_equal(vec a, vec b)
-{
-    bool all = true;
-    FOR_EACH_AXIS (k)
-        all &= AXES(a)[k] <= AXES(b)[k];
-    return all;
 }
 
 static inline carom_status check_vec(vec a)
