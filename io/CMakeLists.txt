@@ -1,9 +1,21 @@
 # libcarom_io: one file for each format.
-find_path(LIBCSV_INCLUDE_DIR csv.h REQUIRED)
-find_library(LIBCSV_LIBRARY csv REQUIRED)
-find_package(Iconv REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(io_packages REQUIRED assimp geos>=3.11 jansson>=2.14 libxml-2.0 libzstd zlib)
+# The command needs it, but the Python package does without if a library is missing.
+set(required "")
+if(CAROM_BUILD_TOOLS)
+    set(required REQUIRED)
+endif()
+find_path(LIBCSV_INCLUDE_DIR csv.h ${required})
+find_library(LIBCSV_LIBRARY csv ${required})
+find_package(Iconv ${required})
+find_package(PkgConfig ${required})
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(io_packages ${required}
+        assimp geos>=3.11 jansson>=2.14 libxml-2.0 libzstd zlib)
+endif()
+if(NOT (LIBCSV_INCLUDE_DIR AND LIBCSV_LIBRARY AND Iconv_FOUND AND io_packages_FOUND))
+    message(STATUS "Building without the loaders, whose libraries are not all here")
+    return()
+endif()
 # Plain paths, so that a user of the installed package need not find each dependency again.
 set(dependencies ${LIBCSV_LIBRARY} ${Iconv_LIBRARIES} ${io_packages_LINK_LIBRARIES})
 list(TRANSFORM io_packages_LIBRARIES PREPEND -l OUTPUT_VARIABLE links)

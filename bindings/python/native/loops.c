@@ -1,0 +1,202 @@
+// Compiled once with DIM as 2, and once as 3.
+#include <carom/carom2.h>
+#include <carom/carom3.h>
+#include <float.h>
+#include <math.h>
+
+#define PASTE(dimensions, name) carom##dimensions##_##name
+#define NAME_IN(dimensions, name) PASTE(dimensions, name)
+#define NAME(name) NAME_IN(DIM, name)
+
+#include "loops.h"
+
+typedef NAME(vec) vec;
+typedef NAME(bounds) bounds;
+
+/// Each bound is moved out by more than rounding can bring it back.
+static bounds narrow(const double *low, const double *high, const double *origin, double scale)
+{
+    float sides[2][DIM];
+    for (size_t k = 0; k < DIM; k++) {
+        double min = (low[k] - origin[k]) * scale, max = (high[k] - origin[k]) * scale;
+        sides[0][k] = (float)(min * (1 - copysign(FLT_EPSILON, min)));
+        sides[1][k] = (float)(max * (1 + copysign(FLT_EPSILON, max)));
+    }
+    bounds box;
+    memcpy(&box, sides, sizeof box);
+    return box;
+}
+
+carom_status NAME(narrow_boxes)(const double *boxes, size_t count, const double *origin,
+                                double scale, bounds *narrowed)
+{
+    bool is_valid = true;
+    for (size_t i = 0; i < count; i++) {
+        const double *low = boxes + i * 2 * DIM, *high = low + DIM;
+        for (size_t k = 0; k < DIM; k++)
+            is_valid &= low[k] <= high[k];
+        narrowed[i] = narrow(low, high, origin, scale);
+    }
+    return is_valid ? CAROM_OK : CAROM_ERROR_BAD_BOUNDS;
+}
+
+carom_status NAME(narrow_balls)(const double *centres, const double *radii, size_t radius_step,
+                                size_t count, const double *origin, double scale, bounds *narrowed)
+{
+    // The boxes must also hold the pairs that `balls_touch` accepts by a rounding.
+    const double slack = 1 + 8 * DBL_EPSILON;
+    bool is_valid = true;
+    for (size_t i = 0; i < count; i++) {
+        double radius = radii[i * radius_step], low[DIM], high[DIM];
+        is_valid &= radius >= 0 && radius <= DBL_MAX;
+        for (size_t k = 0; k < DIM; k++) {
+            is_valid &= fabs(centres[i * DIM + k]) <= DBL_MAX;
+            low[k] = centres[i * DIM + k] - radius * slack;
+            high[k] = centres[i * DIM + k] + radius * slack;
+        }
+        narrowed[i] = narrow(low, high, origin, scale);
+    }
+    return is_valid ? CAROM_OK : CAROM_ERROR_BAD_RADIUS;
+}
+
+size_t NAME(sift_boxes)(const carom_pair *pairs, size_t count, const double *first,
+                        const double *second, size_t *kept)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t a = kept[2 * length] = pairs[i].a, b = kept[2 * length + 1] = pairs[i].b;
+        const double *one = first + a * 2 * DIM, *other = second + b * 2 * DIM;
+        bool touch = true;
+        for (size_t k = 0; k < DIM; k++)
+            touch &= (one[k] <= other[DIM + k]) & (other[k] <= one[DIM + k]);
+        length += touch;
+    }
+    return length;
+}
+
+static bool balls_touch(const double *a, double a_radius, const double *b, double b_radius)
+{
+    // Powers of two keep the squares in range, and change no rounding.
+    double before = a_radius + b_radius > 1e100 ? 0x1p-600 : 1;
+    double after = a_radius + b_radius < 1e-100 ? 0x1p600 : 1;
+    double reach = (a_radius * before + b_radius * before) * after, square = 0;
+    for (size_t k = 0; k < DIM; k++) {
+        double apart = (a[k] * before - b[k] * before) * after;
+        square += apart * apart;
+    }
+    return square <= reach * reach;
+}
+
+size_t NAME(sift_balls)(const carom_pair *pairs, size_t count, const double *first,
+                        const double *first_radii, size_t first_step, const double *second,
+                        const double *second_radii, size_t second_step, size_t *kept)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t a = kept[2 * length] = pairs[i].a, b = kept[2 * length + 1] = pairs[i].b;
+        length += balls_touch(first + a * DIM, first_radii[a * first_step], second + b * DIM,
+                              second_radii[b * second_step]);
+    }
+    return length;
+}
+
+carom_status NAME(box_set_add_each)(NAME(box_set) * set, const bounds *boxes,
+                                    const carom_filter *filters, size_t count, uint32_t *ids)
+{
+    for (size_t i = 0; i < count; i++) {
+        carom_status status =
+            NAME(box_set_add)(set, boxes[i], filters ? &filters[i] : NULL, &ids[i]);
+        if (status != CAROM_OK) {
+            while (i > 0)
+                NAME(box_set_remove)(set, ids[--i]);
+            return status;
+        }
+    }
+    return CAROM_OK;
+}
+
+carom_status NAME(level_list_surfaces)(const NAME(level) * level, NAME(surface) * surfaces,
+                                       size_t capacity, size_t *count)
+{
+    *count = 0;
+    size_t total = NAME(level_get_stats)(level)->surfaces;
+    for (size_t i = 0; i < total; i++) {
+        NAME(surface) surface;
+        carom_status status = NAME(level_get_surface)(level, (uint32_t)i, &surface);
+        if (status != CAROM_OK)
+            return status;
+        if (!(surface.flags & CAROM_SURFACE_DISABLED) && (*count)++ < capacity)
+            surfaces[*count - 1] = surface;
+    }
+    return CAROM_OK;
+}
+
+carom_status NAME(level_cast_each_shape)(const NAME(level) * level, const NAME(shape) * shape,
+                                         NAME(rotation) rotation, const vec *starts,
+                                         const vec *moves, size_t count, const carom_filter *filter,
+                                         NAME(hit) * hits)
+{
+    carom_status status = CAROM_OK;
+    for (size_t i = 0; i < count && status == CAROM_OK; i++) {
+        NAME(pose) start = {starts[i], rotation};
+        status = NAME(level_cast_shape)(level, shape, start, moves[i], filter, &hits[i]);
+    }
+    return status;
+}
+
+carom_status NAME(world_cast_each)(const NAME(world) * world, const NAME(shape) * shape,
+                                   NAME(rotation) rotation, const vec *starts, const vec *moves,
+                                   size_t count, const carom_query_def *query,
+                                   NAME(world_hit) * hits)
+{
+    carom_status status = CAROM_OK;
+    for (size_t i = 0; i < count && status == CAROM_OK; i++) {
+        NAME(pose) start = {starts[i], rotation};
+        status = shape ? NAME(world_cast_shape)(world, shape, start, moves[i], query, &hits[i])
+                       : NAME(world_cast_ray)(world, starts[i], moves[i], query, &hits[i]);
+    }
+    return status;
+}
+
+typedef struct {
+    NAME(line) * lines;
+    size_t capacity, count;
+} drawing;
+
+static void add_line(drawing *d, NAME(line) line)
+{
+    if (d->count < d->capacity)
+        d->lines[d->count] = line;
+    d->count++;
+}
+
+static void add_body_line(void *context, vec from, vec to, carom_body body)
+{
+    add_line(context, (NAME(line)){from, to, CAROM_LINE_BODY, CAROM_NO_INDEX, body});
+}
+
+static void add_surface_line(void *context, vec from, vec to, carom_body level, uint32_t surface)
+{
+    add_line(context, (NAME(line)){from, to, CAROM_LINE_SURFACE, surface, level});
+}
+
+static void add_impact_line(void *context, vec from, vec to)
+{
+    add_line(context, (NAME(line)){from, to, CAROM_LINE_IMPACT, CAROM_NO_INDEX, CAROM_NO_BODY});
+}
+
+carom_status NAME(world_list_lines)(const NAME(world) * world, const bounds *view,
+                                    NAME(line) * lines, size_t capacity, size_t *count)
+{
+    drawing d = {lines, capacity, 0};
+    NAME(draw_def) def = NAME(draw_def_default)();
+    def.context = &d;
+    def.body_line = add_body_line;
+    def.surface_line = add_surface_line;
+    def.impact_line = add_impact_line;
+    if (view != NULL)
+        def.view = *view;
+    carom_status status = NAME(world_draw)(world, &def);
+    *count = d.count;
+    return status;
+}

@@ -1,0 +1,320 @@
+"""Overlapping pairs of boxes and of balls.
+
+The library searches in float32. Anything wider is narrowed in a way that keeps every pair, and
+what is found is then sifted on the numbers that were given.
+"""
+
+import math
+import threading
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import (
+    ArrayLike,
+    Floats,
+    Indices,
+    check,
+    check_boxes,
+    doubles,
+    fits_doubles,
+    for_c,
+    numbers,
+    shaped,
+    space_of,
+)
+from ._library import SPACES, Error, Space, lent
+from ._structs import Simd, make_def, packed_filters, record
+
+Method: TypeAlias = Literal["sweep", "axes", "quadtree", "sectors", "brute"]
+_Sets: TypeAlias = dict[str, NDArray[Any]]  # One or two arrays, by the names that errors give them.
+_Filters: TypeAlias = dict[str, ArrayLike | None]
+
+PAIR = np.dtype((np.uint32, (2,)))
+_KEPT_BYTES = 64 << 20  # The plain functions keep no more memory than this for their next call.
+_SAMPLE = 64
+
+
+class BroadSettings(TypedDict, total=False):
+    """None of these changes a result. More overlaps than `max_pairs` (2**26) are an error."""
+
+    method: Method
+    simd: Simd
+    threads: int
+    max_pairs: int
+
+
+@dataclass(frozen=True, slots=True)
+class BroadStats:
+    """Describes the last search."""
+
+    sort_seconds: float
+    sweep_seconds: float
+    bytes: int
+
+
+def _read_sets(given: dict[str, ArrayLike], per_axis: int) -> tuple[Space, _Sets]:
+    sets = {name: numbers(rows, name) for name, rows in given.items()}
+    name = max(sets, key=lambda name: sets[name].shape != (0,))
+    space = space_of(sets[name], name, 2, per_axis)
+    extents = (None, space.dimensions * per_axis)
+    return space, {name: shaped(rows, name, extents) for name, rows in sets.items()}
+
+
+def _frame(rows: NDArray[np.float64], space: Space) -> tuple[NDArray[np.float64], float]:
+    """An origin and a scale with which float32 tells most rows apart. Any would be correct."""
+    if len(rows) < _SAMPLE:
+        return np.zeros(space.dimensions), 1.0
+    sample = np.sort(rows[:: len(rows) // _SAMPLE, : space.dimensions], axis=0)
+    sample[~np.isfinite(sample)] = 0
+    quarter = len(sample) // 4
+    spread = float((sample[-quarter] / 2 - sample[quarter] / 2).max())
+    return sample[2 * quarter], math.ldexp(1, min(-math.frexp(spread)[1], 1000))
+
+
+def _ranks(sets: _Sets, space: Space) -> _Sets:
+    """Boxes that overlap just as these do, with each bound replaced by its rank on its axis."""
+    alike = len({boxes.dtype for boxes in sets.values()}) == 1
+    joined = np.concatenate([boxes if alike else boxes.astype(object) for boxes in sets.values()])
+    ranks = np.empty(joined.shape)
+    for axis in range(space.dimensions):
+        sides = joined[:, axis :: space.dimensions]
+        ranks[:, axis :: space.dimensions] = np.unique(sides, return_inverse=True)[1].reshape(-1, 2)
+    return dict(zip(sets, np.split(ranks, [len(next(iter(sets.values())))]), strict=False))
+
+
+def _check_balls(centres: _Sets, radii: _Sets) -> None:
+    for name, values in (centres | radii).items():
+        check(np.isfinite(doubles(values)), name, "has a NaN or an infinity")
+    for name, values in radii.items():
+        check(np.asarray(values >= 0), name, "is negative")
+
+
+def _fractions(array: NDArray[Any]) -> NDArray[Any]:
+    exact = [Fraction(*item.as_integer_ratio()) for item in array.astype(object).flat]
+    return np.array(exact, object).reshape(array.shape)
+
+
+class Broad:
+    """A search for pairs with settings of its own, which keeps its memory from call to call.
+
+    The functions `pairs`, `pairs_between`, `ball_pairs` and `ball_pairs_between` say what its
+    methods do. It serves both dimensions.
+    """
+
+    def __init__(self, **settings: Unpack[BroadSettings]) -> None:
+        self._def = make_def(SPACES[2], "broad_def", BroadSettings, settings)
+        self._lock = threading.RLock()
+        self._space = SPACES[2]
+        self._handle = self._space.call("broad_create", self._def)
+
+    @property
+    def stats(self) -> BroadStats:
+        """The times and the memory of the last search."""
+        with self._lock:
+            stats = self._space.fetched("broad_stats", "broad_get_stats", self._handle)
+        return record(BroadStats, self._space, "broad_stats", stats)
+
+    def pairs(self, boxes: ArrayLike, filters: ArrayLike | None = None) -> Indices:
+        """Finds the boxes that overlap or touch."""
+        return self._box_pairs({"boxes": boxes}, {"filters": filters})
+
+    def pairs_between(
+        self,
+        first: ArrayLike,
+        second: ArrayLike,
+        first_filters: ArrayLike | None = None,
+        second_filters: ArrayLike | None = None,
+    ) -> Indices:
+        """Finds the pairs of a box from each set."""
+        return self._box_pairs(
+            {"first": first, "second": second},
+            {"first_filters": first_filters, "second_filters": second_filters},
+        )
+
+    def ball_pairs(
+        self, centres: ArrayLike, radii: ArrayLike, filters: ArrayLike | None = None
+    ) -> Indices:
+        """Finds the balls that overlap or touch."""
+        return self._ball_pairs({"centres": centres}, {"radii": radii}, {"filters": filters})
+
+    def ball_pairs_between(
+        self,
+        first: ArrayLike,
+        first_radii: ArrayLike,
+        second: ArrayLike,
+        second_radii: ArrayLike,
+        first_filters: ArrayLike | None = None,
+        second_filters: ArrayLike | None = None,
+    ) -> Indices:
+        """Finds the pairs of a ball from each set."""
+        return self._ball_pairs(
+            {"first": first, "second": second},
+            {"first_radii": first_radii, "second_radii": second_radii},
+            {"first_filters": first_filters, "second_filters": second_filters},
+        )
+
+    def _search(self, space: Space, sets: list[Floats], filters: _Filters) -> NDArray[np.uint32]:
+        """Lends the pairs, for as long as the caller holds the lock."""
+        arguments: list[object] = []
+        for boxes, (name, given) in zip(sets, filters.items(), strict=True):
+            arguments += [boxes, packed_filters(given, name, len(boxes)), len(boxes)]
+        if space is not self._space:
+            self._handle, self._space = space.call("broad_create", self._def), space
+        function = "broad_find_filtered_pairs" if len(sets) == 1 else "broad_find_pairs_between"
+        return lent(*space.borrowed(function, self._handle, *arguments, is_long=True), PAIR)
+
+    def _search_and_sift(
+        self, space: Space, sets: list[Floats], filters: _Filters, sieve: str, *originals: object
+    ) -> Indices:
+        with self._lock:
+            found = self._search(space, sets, filters)
+            try:
+                kept = np.empty(found.shape, np.intp)
+                count = space.ask(sieve, found, len(found), *originals, kept, is_long=True)
+            finally:
+                del found  # A traceback must not keep it.
+        return kept[:count]
+
+    def _box_pairs(self, given: dict[str, ArrayLike], filters: _Filters) -> Indices:
+        space, sets = _read_sets(given, 2)
+        try:
+            if all(np.can_cast(boxes.dtype, np.float32) for boxes in sets.values()):
+                narrow = [for_c(boxes, np.float32) for boxes in sets.values()]
+                with self._lock:
+                    return self._search(space, narrow, filters).astype(np.intp)
+            if all(map(fits_doubles, sets.values())):
+                return self._pairs_of_doubles(space, sets, filters)
+        except Error:
+            for name, boxes in sets.items():
+                check_boxes(boxes, name)
+            raise
+        for name, boxes in sets.items():
+            check_boxes(boxes, name)
+        return self._pairs_of_doubles(space, _ranks(sets, space), filters)
+
+    def _pairs_of_doubles(self, space: Space, sets: _Sets, filters: _Filters) -> Indices:
+        wide = [doubles(boxes) for boxes in sets.values()]
+        frame = _frame(max(wide, key=len), space)
+        narrow = [np.empty(boxes.shape, np.float32) for boxes in wide]
+        for boxes, narrowed in zip(wide, narrow, strict=True):
+            space.call("narrow_boxes", boxes, len(boxes), *frame, narrowed, is_long=True)
+        return self._search_and_sift(space, narrow, filters, "sift_boxes", wide[0], wide[-1])
+
+    def _ball_pairs(
+        self, given: dict[str, ArrayLike], given_radii: dict[str, ArrayLike], filters: _Filters
+    ) -> Indices:
+        space, centres = _read_sets(given, 1)
+        radii = {name: numbers(values, name) for name, values in given_radii.items()}
+        for rows, (name, values) in zip(centres.values(), radii.items(), strict=True):
+            shaped(values, name, (len(rows),) if values.ndim else ())
+        if not all(map(fits_doubles, (centres | radii).values())):
+            _check_balls(centres, radii)
+            return self._pairs_of_exact_balls(space, centres, radii, filters)
+        try:
+            return self._pairs_of_balls(space, [*centres.values()], [*radii.values()], filters)
+        except Error:
+            _check_balls(centres, radii)
+            raise
+
+    def _pairs_of_balls(
+        self,
+        space: Space,
+        centres: list[NDArray[Any]],
+        radii: list[NDArray[Any]],
+        filters: _Filters,
+    ) -> Indices:
+        balls = [(doubles(c), doubles(r), r.ndim) for c, r in zip(centres, radii, strict=True)]
+        frame = _frame(max((rows for rows, _, _ in balls), key=len), space)
+        narrow = [np.empty((len(rows), 2 * space.dimensions), np.float32) for rows in centres]
+        for originals, narrowed in zip(balls, narrow, strict=True):
+            space.call("narrow_balls", *originals, len(narrowed), *frame, narrowed, is_long=True)
+        return self._search_and_sift(space, narrow, filters, "sift_balls", *balls[0], *balls[-1])
+
+    def _pairs_of_exact_balls(
+        self, space: Space, given: _Sets, given_radii: _Sets, filters: _Filters
+    ) -> Indices:
+        """For numbers that float64 would round: search with room for that, and sift exactly."""
+        centres = [_fractions(rows) for rows in given.values()]
+        radii = [
+            _fractions(np.broadcast_to(values, len(rows)))
+            for rows, values in zip(centres, given_radii.values(), strict=True)
+        ]
+        origin = max(centres, key=len)[:1]
+        near = [doubles(rows - origin) for rows in centres]
+        roomy = [
+            doubles(values) * (1 + 2.0**-48) + 4 * np.spacing(np.abs(rows).max(axis=1))
+            for rows, values in zip(near, radii, strict=True)
+        ]
+        found = self._pairs_of_balls(space, near, roomy, filters)
+        a, b = found.T
+        squares = ((centres[0][a] - centres[-1][b]) ** 2).sum(axis=1)
+        return found.compress(squares <= (radii[0][a] + radii[-1][b]) ** 2, axis=0)
+
+
+class _Spare:
+    """Lends the plain functions a `Broad` that no other call is using."""
+
+    _idle: list[Broad] = []  # noqa: RUF012
+
+    def __enter__(self) -> Broad:
+        try:
+            self._broad = self._idle.pop()
+        except IndexError:
+            self._broad = Broad()
+        return self._broad
+
+    def __exit__(self, *exception: object) -> None:
+        broad = self._broad
+        stats = broad._space.fetched("broad_stats", "broad_get_stats", broad._handle)
+        if not self._idle and stats["bytes"] <= _KEPT_BYTES:
+            self._idle.append(broad)
+
+
+def pairs(boxes: ArrayLike, filters: ArrayLike | None = None) -> Indices:
+    """Finds the boxes that overlap or touch, as rows (a, b) with a < b and in no set order.
+
+    Each row of `boxes` is its minimum and then its maximum, so the shape is (n, 4) or (n, 6).
+    Bounds may be infinite. `filters` has a row (category, mask) for each box.
+    """
+    with _Spare() as broad:
+        return broad.pairs(boxes, filters)
+
+
+def pairs_between(
+    first: ArrayLike,
+    second: ArrayLike,
+    first_filters: ArrayLike | None = None,
+    second_filters: ArrayLike | None = None,
+) -> Indices:
+    """Finds the rows (a, b) for which box `first[a]` overlaps or touches box `second[b]`."""
+    with _Spare() as broad:
+        return broad.pairs_between(first, second, first_filters, second_filters)
+
+
+def ball_pairs(centres: ArrayLike, radii: ArrayLike, filters: ArrayLike | None = None) -> Indices:
+    """Finds the discs or spheres that overlap or touch, as `pairs` does for boxes.
+
+    `centres` has shape (n, 2) or (n, 3), and `radii` is one number or one for each. The points
+    within a distance of each other are the balls of half that radius.
+    """
+    with _Spare() as broad:
+        return broad.ball_pairs(centres, radii, filters)
+
+
+def ball_pairs_between(
+    first: ArrayLike,
+    first_radii: ArrayLike,
+    second: ArrayLike,
+    second_radii: ArrayLike,
+    first_filters: ArrayLike | None = None,
+    second_filters: ArrayLike | None = None,
+) -> Indices:
+    """Finds the rows (a, b) for which the ball at `first[a]` touches the one at `second[b]`."""
+    with _Spare() as broad:
+        return broad.ball_pairs_between(
+            first, first_radii, second, second_radii, first_filters, second_filters
+        )
