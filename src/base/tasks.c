@@ -97,3 +97,23 @@ void run_tasks(const task_runner *runner, carom_task *task, void *context, uint3
         for (uint32_t index = 0; index < count; index++)
             task(context, index);
 }
+
+typedef struct {
+    range_task *task;
+    void *context;
+    size_t count;
+    uint32_t ranges;
+} range_job;
+
+static void run_range(void *context, uint32_t range)
+{
+    const range_job *job = context;
+    job->task(job->context, range_start(job->count, range, job->ranges),
+              range_start(job->count, range + 1, job->ranges));
+}
+
+void run_ranges(const task_runner *runner, range_task *task, void *context, size_t count,
+                uint32_t ranges)
+{
+    run_tasks(runner, run_range, &(range_job){task, context, count, ranges}, ranges);
+}

@@ -20,3 +20,16 @@ void runner_release(heap *h, task_runner *runner);
 #define run_tasks carom_run_tasks
 /// Returns when `task` has run for each index below `count`. A single task runs on this thread.
 void run_tasks(const task_runner *runner, carom_task *task, void *context, uint32_t count);
+
+typedef void range_task(void *context, size_t first, size_t end);
+
+#define run_ranges carom_run_ranges
+/// Cuts the items below `count` into nearly equal ranges, and runs a task for each.
+void run_ranges(const task_runner *runner, range_task *task, void *context, size_t count,
+                uint32_t ranges);
+
+/// Where one of those ranges starts, or the one before it ends.
+static inline size_t range_start(size_t count, uint32_t range, uint32_t ranges)
+{
+    return (size_t)((uint64_t)count * range / ranges);
+}

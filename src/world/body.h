@@ -38,9 +38,10 @@ typedef struct {
     float clearance;    ///< Nothing static is nearer than this to `anchor`.
     float sweep_radius; ///< What the present leg sweeps against static things.
     float inset;        ///< By which its core is shrunk for that, to be free of what it overlaps.
-    float end;          ///< Of the present leg, if it is near anything static.
+    float end;          ///< Of the present leg, if it is near anything static; or else 0.
     uint32_t stamp;     ///< Rises with each leg, so that events foreseen for earlier ones go stale.
     uint32_t spent;     ///< Of the impact budget.
+    uint32_t memo;      ///< Names the record of its last event in a tile, or is 0.
     uint16_t pieces;    ///< Into which the present leg has been cut so far.
     uint8_t stalls;     ///< Static impacts in a row with no motion between them.
     bool flown;         ///< It has had a whole leg since its last impact.
@@ -53,7 +54,8 @@ typedef struct {
 /// For the start of a substep.
 ALWAYS_INLINE void reset_track(track *t)
 {
-    t->spent = t->stalls = t->flown = t->settled = t->watched = t->crowded = 0;
+    t->end = 0;
+    t->memo = t->spent = t->stalls = t->flown = t->settled = t->watched = t->crowded = 0;
 }
 
 ALWAYS_INLINE dvec leg_position(const leg *l, double time)

@@ -44,20 +44,23 @@ static void link_member(body_index *index, bucket *first, uint32_t member)
     first->members[first->count++] = member;
 }
 
-static uint32_t *find_member(body_index *index, uint32_t member)
+static uint32_t *find_in_chain(bucket *buckets, uint32_t link, uint32_t member)
 {
-    bucket *buckets = index->buckets.items;
-    for (bucket *b = &buckets[index->homes.items[member].bucket];; b = &buckets[b->next])
+    for (bucket *b = &buckets[link];; b = &buckets[b->next])
         for (uint32_t k = 0; k < b->count; k++)
             if (b->members[k] == member)
                 return &b->members[k];
 }
 
-static void unfile(body_index *index, uint32_t member)
+static uint32_t *find_member(body_index *index, uint32_t member)
 {
-    const home *old = &index->homes.items[member];
-    bucket *first = &index->buckets.items[old->bucket];
-    uint32_t *entry = find_member(index, member);
+    return find_in_chain(index->buckets.items, index->homes.items[member].bucket, member);
+}
+
+static void unlink_member(body_index *index, uint32_t link, uint32_t member)
+{
+    bucket *first = &index->buckets.items[link];
+    uint32_t *entry = find_in_chain(index->buckets.items, link, member);
     *entry = first->members[--first->count];
     if (first->count == 0 && first->next != 0) {
         uint32_t emptied = first->next;
@@ -65,10 +68,9 @@ static void unfile(body_index *index, uint32_t member)
         index->buckets.items[emptied].next = index->free_bucket & 0x1FFFFFFF;
         index->free_bucket = emptied;
     }
-    index->tiers[old->tier].population--;
 }
 
-static home home_in_tier(const body_index *index, uint32_t number, bounds box)
+ALWAYS_INLINE home home_in_tier(const body_index *index, uint32_t number, bounds box)
 {
     const tier *t = &index->tiers[number];
     home h = {.tier = number & 0xF};
@@ -84,7 +86,7 @@ static home home_in_tier(const body_index *index, uint32_t number, bounds box)
     return h;
 }
 
-static void file(body_index *index, uint32_t member, bounds box, float reach)
+ALWAYS_INLINE home find_home(body_index *index, bounds box, float reach)
 {
     uint32_t number = 0, last = index->tier_count - 1;
     while (number < last && reach > index->tiers[number].largest_reach)
@@ -95,23 +97,25 @@ static void file(body_index *index, uint32_t member, bounds box, float reach)
 
     tier *t = &index->tiers[number];
     t->extent = bounds_union(t->extent, h.box);
-    t->population++;
     if (number == last)
         h.box = bounds_empty(); // So that its next update looks for a better tier.
-    index->homes.items[member] = h;
-    link_member(index, &index->buckets.items[h.bucket], member);
+    return h;
 }
 
 void index_append(body_index *index, const leg *legs, size_t count)
 {
     const leg *added = &legs[count - 1];
     index->homes.count = count;
-    file(index, (uint32_t)count - 1, bounds_at_origin(added), added->reach);
+    home h = index->homes.items[count - 1] =
+        find_home(index, bounds_at_origin(added), added->reach);
+    link_member(index, &index->buckets.items[h.bucket], (uint32_t)count - 1);
+    index->tiers[h.tier].population++;
 }
 
 void index_remove(body_index *index, uint32_t member)
 {
-    unfile(index, member);
+    unlink_member(index, index->homes.items[member].bucket, member);
+    index->tiers[index->homes.items[member].tier].population--;
     index->refiled++;
     uint32_t last = (uint32_t)--index->homes.count;
     if (member != last) {
@@ -140,11 +144,37 @@ bool index_is_thronged(const body_index *index, uint32_t member)
     return true;
 }
 
+relocation index_rehome(body_index *index, uint32_t member, bounds box, float reach)
+{
+    home old = index->homes.items[member], h = find_home(index, box, reach);
+    index->homes.items[member] = h;
+    return (relocation){member, old.bucket, h.bucket, old.tier, h.tier};
+}
+
+ALWAYS_INLINE void relink(body_index *index, relocation move)
+{
+    unlink_member(index, move.old_bucket, move.member);
+    link_member(index, &index->buckets.items[move.new_bucket], move.member);
+    index->tiers[move.old_tier].population--;
+    index->tiers[move.new_tier].population++;
+    index->refiled++;
+}
+
+void index_relink(body_index *index, const body_index *copy, const relocation *moves, size_t count)
+{
+    for (uint32_t k = 0; k < index->tier_count; k++)
+        index->tiers[k].extent = bounds_union(index->tiers[k].extent, copy->tiers[k].extent);
+    for (size_t k = 0; k < count; k++) {
+        const relocation *coming = &moves[min_size(k + 12, count - 1)];
+        prefetch(&index->buckets.items[coming->old_bucket]);
+        prefetch(&index->buckets.items[coming->new_bucket]);
+        relink(index, moves[k]);
+    }
+}
+
 void index_refile(body_index *index, uint32_t member, bounds box, float reach)
 {
-    unfile(index, member);
-    file(index, member, box, reach);
-    index->refiled++;
+    relink(index, index_rehome(index, member, box, reach));
 }
 
 void index_renumber(body_index *index, uint32_t *order)
@@ -218,10 +248,13 @@ size_t index_search(const body_index *index, bounds box, uint32_t *found, size_t
     for (const tier *t = index->tiers; t < index->tiers + index->tier_count; t++) {
         if (t->population == 0)
             continue;
-        if (t->bucket_mask == 0)
+        if (t->bucket_mask == 0) {
             reap_chain(index->buckets.items, t->first_bucket, &out);
-        else if (bounds_overlap(t->extent, box))
-            search_tier(index->buckets.items, t, box, &out);
+            continue;
+        }
+        bounds wider = bounds_grow(box, index->leeway * t->overhang);
+        if (bounds_overlap(t->extent, wider))
+            search_tier(index->buckets.items, t, wider, &out);
     }
     return out.count;
 }

@@ -45,7 +45,14 @@ typedef struct {
     size_t tuned_for; ///< The number of bodies at the last tuning.
     bool is_in_order; ///< The bodies have been renumbered since then.
     size_t refiled;   ///< Since then.
+    float leeway;     ///< `index_search` also finds what is this many overhangs outside its home.
 } body_index;
+
+/// A body that has a new home, and is still in the bucket of its old one.
+typedef struct {
+    uint32_t member, old_bucket, new_bucket;
+    uint16_t old_tier, new_tier;
+} relocation;
 
 #define index_reserve NAME(index_reserve)
 /// Makes room for `count` bodies. No other function here allocates.
@@ -79,6 +86,20 @@ bool index_is_thronged(const body_index *index, uint32_t member);
 
 #define index_refile NAME(index_refile)
 void index_refile(body_index *index, uint32_t member, bounds box, float reach);
+
+#define index_rehome NAME(index_rehome)
+/// The half of refiling that writes only the body's home and the struct itself, so that threads can
+/// do it on copies of that.
+relocation index_rehome(body_index *index, uint32_t member, bounds box, float reach);
+
+#define index_relink NAME(index_relink)
+/// The other half, for the moves that were made on `copy`.
+void index_relink(body_index *index, const body_index *copy, const relocation *moves, size_t count);
+
+#define index_side_for NAME(index_side_for)
+/// The side of a block that would hold about `count` bodies of the fullest tier, and that tier's
+/// extent.
+double index_side_for(const body_index *index, size_t count, bounds *extent);
 
 #define index_renumber NAME(index_renumber)
 /// Numbers the bodies so that neighbours are near each other in memory; `order` gets the old number
@@ -141,6 +162,15 @@ ALWAYS_INLINE void index_update(body_index *index, uint32_t member, bounds box, 
 {
     if (UNLIKELY(!bounds_contain(index->homes.items[member].box, box)))
         index_refile(index, member, box, reach);
+}
+
+/// Where a body may be, and still be found by `index_search`.
+ALWAYS_INLINE bounds index_range_of(const body_index *index, uint32_t member)
+{
+    const home *h = &index->homes.items[member];
+    const tier *t = &index->tiers[h->tier];
+    return t->bucket_mask == 0 ? (bounds){vec_splat(-INFINITY), vec_splat(INFINITY)}
+                               : bounds_grow(h->box, index->leeway * t->overhang);
 }
 
 /// How far a body can move with a box that fits its tier and is cheap to search for.

@@ -15,10 +15,11 @@ typedef enum {
     EVENT_KINEMATIC_HIT,
     EVENT_STATIC_HIT,
     EVENT_NEW_LEG, ///< The leg is as long as its rounding allows.
-    // These two only look further along a leg. When they happen depends on caches, so they change
-    // no body, and they come before any other event of the same instant.
+    // These only look further along a leg, or go back to one. When they happen depends on caches,
+    // so they change no result, and they come before any other event of the same instant.
     EVENT_SEEK_BODIES,
     EVENT_SEEK_OBSTACLES,
+    EVENT_REWIND, ///< See tiling.h. It is never stale.
 } event_kind;
 
 typedef struct {
@@ -28,6 +29,14 @@ typedef struct {
     uint32_t kind : 3;
     uint32_t stamp; ///< The sum of its moving bodies' stamps, which only rise.
 } event;
+
+/// An event's second moving body; or else its only one.
+ALWAYS_INLINE uint32_t partner_in(event e) { return e.kind == EVENT_PAIR ? e.other : e.body; }
+
+ALWAYS_INLINE bool is_hit(event e)
+{
+    return e.kind == EVENT_KINEMATIC_HIT || e.kind == EVENT_STATIC_HIT;
+}
 
 enum { PAGE_EVENTS = 15, MAX_EVENT_OTHER = 1 << 29 };
 
@@ -69,6 +78,13 @@ bool queue_add(heap *h, event_queue *q, const body *bodies, event e);
 #define queue_take NAME(queue_take)
 /// Gives the first event by time, then lower id, then higher id.
 queue_answer queue_take(heap *h, event_queue *q, const body *bodies, event *first);
+
+/// Points `e` at each event of a queue from which none has been taken, in no order.
+#define FOR_EACH_WAITING(e, q)                                                                     \
+    for (size_t page = 0; page < (q)->pages.count; page++)                                         \
+        for (const event *e = (q)->pages.items[page].events,                                       \
+                         *last = e + (q)->pages.items[page].count;                                 \
+             e < last; e++) /* NOLINT(bugprone-macro-parentheses) */
 
 /// The event that is `ahead` places from the front of the present slice, or null. For prefetching.
 ALWAYS_INLINE const event *queue_peek(const event_queue *q, size_t ahead)

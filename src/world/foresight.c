@@ -74,20 +74,54 @@ static void foresee_pair(world *w, uint32_t one, uint32_t other)
         schedule(w, time, EVENT_PAIR, i, j);
 }
 
+// Each thread sifts this many ranges, or so, which evens out their loads.
+enum { SIFTS_PER_THREAD = 4 };
+
+typedef struct {
+    const world *world;
+    uint32_t ranges;
+    size_t kept[SIFTS_PER_THREAD * MAX_THREADS];
+} sifting;
+
+/// Leaves a range's pairs where the range starts.
+static void sift_range(void *context, uint32_t range)
+{
+    sifting *s = context;
+    const world *w = s->world;
+    size_t first = range_start(w->candidate_count, range, s->ranges);
+    size_t count = range_start(w->candidate_count, range + 1, s->ranges) - first;
+    s->kept[range] = w->sift->pairs(w->moving.legs.items, w->candidates + first, count,
+                                    w->clock.duration, w->near_pairs.items + first);
+}
+
 void sift_candidates(world *w)
 {
     w->near_pairs.count = 0;
-    if (allocated(w, array_reserve(&w->heap, &w->near_pairs, w->candidate_count)))
-        w->near_pairs.count =
-            w->sift->pairs(w->moving.legs.items, w->candidates, w->candidate_count,
-                           w->clock.duration, w->near_pairs.items);
+    if (w->candidate_count == 0 ||
+        !allocated(w, array_reserve(&w->heap, &w->near_pairs, w->candidate_count)))
+        return;
+    uint32_t threads = crew_size(w, w->candidate_count);
+    sifting s;
+    s.world = w;
+    s.ranges = threads > 1 ? threads * SIFTS_PER_THREAD : 1;
+    run_tasks(w->crew.runner, sift_range, &s, s.ranges);
+    carom_pair *pairs = w->near_pairs.items;
+    w->near_pairs.count = s.kept[0];
+    for (uint32_t range = 1; range < s.ranges; range++) {
+        memmove(pairs + w->near_pairs.count,
+                pairs + range_start(w->candidate_count, range, s.ranges),
+                s.kept[range] * sizeof *pairs);
+        w->near_pairs.count += s.kept[range];
+    }
 }
 
-void foresee_near_pairs(world *w)
+void foresee_pairs(world *w, const carom_pair *pairs, size_t count)
 {
-    for (size_t k = 0; k < w->near_pairs.count; k++) {
-        prefetch_near_pair(w, k);
-        foresee_pair(w, w->near_pairs.items[k].a, w->near_pairs.items[k].b);
+    for (size_t k = 0; k < count; k++) {
+        carom_pair coming = pairs[min_size(k + 8, count - 1)];
+        set_prefetch(&w->moving, coming.a);
+        set_prefetch(&w->moving, coming.b);
+        foresee_pair(w, pairs[k].a, pairs[k].b);
     }
 }
 
@@ -99,10 +133,16 @@ void seek_bodies_for_both(world *w, uint32_t one, uint32_t other, bounds box)
     if (!allocated(w, set_search(&w->heap, &w->moving, box, found) &&
                           array_reserve(&w->heap, &w->threats, 2 * found->capacity)))
         return;
+    if (w->crew.duty == DUTY_TILE)
+        set_foreigners_aside(w, one, other, box);
+    else if (w->crew.duty == DUTY_MENDING)
+        challenge_trails(w, one, other);
     size_t count = w->sift->neighbours(w->moving.legs.items, (uint32_t[]){one, other}, found->items,
                                        found->count, w->clock.duration, w->threats.items);
     for (size_t k = 0; k < count; k++)
         foresee_pair(w, w->threats.items[k].a, w->threats.items[k].b);
+    if (one != other)
+        foresee_pair(w, one, other);
 }
 
 void seek_bodies(world *w, uint32_t number, bounds box)

@@ -235,9 +235,9 @@ static void continue_on_new_leg(world *w, uint32_t number)
     seek_bodies(w, number, start_leg(w, number));
 }
 
-/// An impact can be found from both of its bodies, and `last_dropped` keeps it from counting twice.
-static void resolve_pair(world *w, event e, event *last_dropped)
+static void resolve_pair(world *w, event e)
 {
+    event *last_dropped = &w->last_dropped;
     const track *tracks = w->moving.tracks.items;
     if (tracks[e.body].spent < w->def.impact_budget ||
         tracks[e.other].spent < w->def.impact_budget) {
@@ -249,12 +249,6 @@ static void resolve_pair(world *w, event e, event *last_dropped)
     *last_dropped = e;
 }
 
-ALWAYS_INLINE bool is_stale(const world *w, event e)
-{
-    const track *tracks = w->moving.tracks.items;
-    return e.stamp != tracks[e.body].stamp + (e.kind == EVENT_PAIR ? tracks[e.other].stamp : 0);
-}
-
 /// Events come in time order, and so from all over memory. Each stage here reads only what the one
 /// before it fetched: the bodies, then the buckets round them, then their neighbours.
 ALWAYS_INLINE void prefetch_coming_events(const world *w)
@@ -263,7 +257,7 @@ ALWAYS_INLINE void prefetch_coming_events(const world *w)
     const event *far = queue_peek(&w->queue, 6);
     if (far == NULL || set_count(set) < BODIES_IN_CACHE)
         return;
-    uint32_t other = far->kind == EVENT_PAIR ? far->other : far->body;
+    uint32_t other = partner_in(*far);
     set_prefetch(set, far->body);
     set_prefetch(set, other);
     prefetch(&set->index.homes.items[far->body]);
@@ -272,34 +266,51 @@ ALWAYS_INLINE void prefetch_coming_events(const world *w)
     index_prefetch_around(&set->index, queue_peek(&w->queue, 2)->body, set->legs.items);
 }
 
-void resolve_impacts_in_time_order(world *w)
+bool take_event(world *w, event *e)
 {
-    event e, last_dropped = {0};
     while (w->failure == CAROM_OK) {
-        queue_answer answer = queue_take(&w->heap, &w->queue, w->moving.bodies.items, &e);
+        queue_answer answer = queue_take(&w->heap, &w->queue, w->moving.bodies.items, e);
         if (answer == QUEUE_EMPTY || !allocated(w, answer == QUEUE_GAVE))
-            return;
+            return false;
         prefetch_coming_events(w);
-        if (is_stale(w, e))
-            continue;
-        w->clock.now = e.time;
-        switch ((event_kind)e.kind) {
-        case EVENT_PAIR:
-            resolve_pair(w, e, &last_dropped);
-            break;
-        case EVENT_KINEMATIC_HIT:
-        case EVENT_STATIC_HIT:
-            resolve_hit(w, e.body, w->nearby.foreseen.items[e.other]);
-            break;
-        case EVENT_NEW_LEG:
-            continue_on_new_leg(w, e.body);
-            break;
-        case EVENT_SEEK_BODIES:
-            seek_bodies(w, e.body, next_piece(w, e.body));
-            break;
-        case EVENT_SEEK_OBSTACLES:
-            seek_obstacles(w, e.body, ROLE_FIXED);
-            break;
+        if (!is_stale(w, *e)) {
+            w->clock.now = e->time;
+            return true;
         }
     }
+    return false;
+}
+
+void resolve_event(world *w, event e)
+{
+    switch ((event_kind)e.kind) {
+    case EVENT_PAIR:
+        resolve_pair(w, e);
+        break;
+    case EVENT_KINEMATIC_HIT:
+    case EVENT_STATIC_HIT:
+        resolve_hit(w, e.body, w->nearby.foreseen.items[e.other]);
+        break;
+    case EVENT_NEW_LEG:
+        continue_on_new_leg(w, e.body);
+        break;
+    case EVENT_SEEK_BODIES:
+        seek_bodies(w, e.body, next_piece(w, e.body));
+        break;
+    case EVENT_SEEK_OBSTACLES:
+        seek_obstacles(w, e.body, ROLE_FIXED);
+        break;
+    case EVENT_REWIND:
+        break;
+    }
+}
+
+void resolve_impacts_in_time_order(world *w)
+{
+    w->last_dropped = (event){0};
+    if (resolve_by_tiles(w))
+        return;
+    foresee_pairs(w, w->near_pairs.items, w->near_pairs.count);
+    for (event e; take_event(w, &e);)
+        resolve_event(w, e);
 }

@@ -146,3 +146,20 @@ bool index_needs_tuning(const body_index *index)
         crowded_list |= t->population > 4 * (size_t)t->bucket_mask + 2 * NEIGHBOURS;
     return crowded_list || index->refiled > 3 * count + 64 || count < index->tuned_for / 4;
 }
+
+double index_side_for(const body_index *index, size_t count, bounds *extent)
+{
+    const tier *fullest = index->tiers;
+    for (const tier *t = index->tiers; t < index->tiers + index->tier_count; t++)
+        fullest = t->population > fullest->population ? t : fullest;
+    *extent = fullest->extent;
+
+    // A typical body's NEIGHBOURS fill a block that is two cells wide.
+    for (size_t blocks = 1;; blocks++) {
+        size_t held = NEIGHBOURS;
+        FOR_EACH_AXIS (k)
+            held *= blocks;
+        if (held >= count)
+            return 2 * fullest->cell * (double)blocks;
+    }
+}

@@ -3,6 +3,8 @@
 // A long leg is searched a piece at a time, since an impact will probably cut it short. Pieces
 // follow the body index's tuning, so they must not touch results, and they do not: a time of impact
 // is always worked out from the legs' own origins, whichever piece led to it.
+#include <stdatomic.h>
+
 #include "world/step.h"
 
 // Pieces double in length each time a leg has had this many, so that no speed takes endless work.
@@ -19,6 +21,19 @@ static bool has_run_away(const leg *l)
 ALWAYS_INLINE float reach_of(const world *w, const body *b, float grain, float flight)
 {
     return b->extent + contact_margin(w, b) + reach_in_grains * grain + reach_in_flights * flight;
+}
+
+/// Views share the index's buckets, and so leave them alone.
+static void refile(world *w, uint32_t number, bounds box, float reach)
+{
+    crew *c = &w->crew;
+    if (c->duty == DUTY_TILE)
+        note_stray(w, number, box);
+    else if (c->duty == DUTY_PLAN)
+        allocated(w, array_push(&w->heap, &c->relocations,
+                                index_rehome(&w->moving.index, number, box, reach)));
+    else
+        index_refile(&w->moving.index, number, box, reach);
 }
 
 ALWAYS_INLINE bounds box_piece(world *w, uint32_t number, double speed, vec from)
@@ -38,7 +53,8 @@ ALWAYS_INLINE bounds box_piece(world *w, uint32_t number, double speed, vec from
     }
     vec to = vec_add_scaled(l->origin, l->velocity, end - l->start);
     bounds box = box_between(from, to, l->reach);
-    index_update(&w->moving.index, number, box, l->reach);
+    if (!bounds_contain(w->moving.index.homes.items[number].box, box))
+        refile(w, number, box, l->reach);
     return box;
 }
 
@@ -67,6 +83,7 @@ bounds start_leg(world *w, uint32_t number)
     const body *b = &w->moving.bodies.items[number];
     track *t = &w->moving.tracks.items[number];
     t->stamp++;
+    t->end = 0;
 
     vec origin = l->origin, velocity = l->velocity;
     float speed = vec_length(velocity) + underflowing_speed;
@@ -92,56 +109,26 @@ bounds next_piece(world *w, uint32_t number)
     return box_piece(w, number, dvec_length(widen(l->velocity)), from);
 }
 
+void resume_leg(world *w, uint32_t number)
+{
+    float end = w->moving.tracks.items[number].end;
+    if (end > 0) {
+        seek_obstacles(w, number, ROLE_FIXED);
+        seek_obstacles(w, number, ROLE_DRIVEN);
+    } else {
+        end = measure_leg(w, &w->moving.legs.items[number], w->moving.bodies.items[number].extent)
+                  .end;
+    }
+    if (end < w->clock.duration)
+        schedule(w, end, EVENT_NEW_LEG, number, 0);
+    seek_bodies(w, number, next_piece(w, number));
+}
+
 void plan_closely(world *w, uint32_t number)
 {
     // The extra margin usually holds whatever leg the contact solver gives the body instead.
     float margin = contact_margin(w, &w->moving.bodies.items[number]);
     w->boxes.items[number] = bounds_grow(begin_eventful_leg(w, number), margin);
-}
-
-static bool any_drifts(const world *w, uint32_t first)
-{
-    bool any = false;
-    for (uint32_t number = first; number < first + MAX_LANES; number++)
-        any |= detail_of(w, &w->moving.bodies.items[number])->drifts;
-    return any;
-}
-
-void plan_one_by_one(world *w, uint32_t first, uint32_t end)
-{
-    vec fall = vec_scale(w->gravity, w->clock.duration);
-    for (uint32_t number = first; number < end; number++) {
-        leg *l = &w->moving.legs.items[number];
-        const body_def *def = &detail_of(w, &w->moving.bodies.items[number])->def;
-        float kept = 1 / (1 + def->damping * w->clock.duration);
-        l->velocity = vec_add_scaled(vec_scale(l->velocity, kept), fall, def->gravity_scale);
-        reset_track(&w->moving.tracks.items[number]);
-        plan_closely(w, number);
-    }
-}
-
-void plan_legs(world *w)
-{
-    uint32_t count = set_active(&w->moving), first = 0;
-    float duration = w->clock.duration;
-    w->nearby.leaning.count = w->nearby.foreseen.count = 0;
-    if (!allocated(w, array_reserve(&w->heap, &w->boxes, (size_t)set_count(&w->moving) + 1) &&
-                          queue_reset(&w->heap, &w->queue, duration, count)))
-        return;
-    w->clock.has_fallen = true;
-    plan_terms terms = {vec_scale(w->gravity, duration), duration, resting_closure,
-                        least_contact_margin(w)};
-    for (; count - first >= MAX_LANES; first += MAX_LANES) {
-        if (w->details.drifters > 0 && any_drifts(w, first)) {
-            plan_one_by_one(w, first, first + MAX_LANES);
-            continue;
-        }
-        for (uint32_t bits = w->planner->plan(&w->moving, first, &terms, w->boxes.items); bits != 0;
-             bits &= bits - 1)
-            plan_closely(w, first + lowest_bit(bits));
-    }
-    plan_one_by_one(w, first, count);
-    warn_of_kinematics(w);
 }
 
 void replan_settled_legs(world *w, const index_array *settled)
@@ -162,16 +149,33 @@ void replan_settled_legs(world *w, const index_array *settled)
     w->order.count = 0;
 }
 
-bool finish_legs(world *w, float time)
+typedef struct {
+    const world *world;
+    float time;
+    atomic_bool any_departed;
+} finishing;
+
+static void finish_range(void *context, size_t first, size_t end)
 {
+    finishing *job = context;
+    const world *w = job->world;
     bool any_departed = false;
-    leg *legs = w->moving.legs.items;
-    for (uint32_t number = 0, count = set_active(&w->moving); number < count; number++) {
-        leg *l = &legs[number];
+    float time = job->time;
+    for (leg *l = w->moving.legs.items + first; first < end; first++, l++) {
         l->origin = narrow(leg_position(l, time));
         l->start = 0;
         any_departed |= has_departed(w, l);
     }
+    if (any_departed)
+        job->any_departed = true;
+}
+
+bool finish_legs(world *w, float time)
+{
+    finishing job = {w, time, false};
+    if (set_active(&w->moving) > 0)
+        share_out(w, finish_range, &job, set_active(&w->moving));
+    leg *legs = w->moving.legs.items;
     // A substep that ends early gives back the gravity of the time that did not pass.
     for (uint32_t number = 0;
          time < w->clock.duration && w->clock.has_fallen && number < set_active(&w->moving);
@@ -183,5 +187,5 @@ bool finish_legs(world *w, float time)
     // Nor may every body's last move have been filed.
     for (uint32_t number = 0; w->failure != CAROM_OK && number < set_count(&w->moving); number++)
         set_teleport(&w->moving, number, legs[number].origin);
-    return !any_departed;
+    return !job.any_departed;
 }

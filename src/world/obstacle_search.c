@@ -67,6 +67,8 @@ static float gather_bodies(world *w, body_role role, uint32_t number, float reac
         placed other = place_body(w, owner, l->start);
         dvec offset = dvec_subtract(widen(l->origin), other.origin);
         double distance = distance_at_least(w, other.body, offset);
+        w->nearby.has_breakable |=
+            distance <= reach && other.detail->response == CAROM_RESPONSE_REMOVE;
         if (distance <= far && other.detail->level != NULL && can_block(w, &p, &other))
             distance = gather_surfaces(w, &p, owner, other.detail, offset, reach, far);
         else if (distance <= reach && can_block(w, &p, &other))

@@ -48,6 +48,7 @@ typedef struct {
     ARRAY(support) supports;
     index_array leaning;          ///< Bodies that start the substep in contact with an obstacle.
     ARRAY(obstacle_hit) foreseen; ///< What the substep's events refer to.
+    bool has_breakable;           ///< Something that an impact would remove has been gathered.
 } obstacle_workspace;
 
 /// Whether a body's cached clearance shows that nothing static is within `reach` of `point`.

@@ -2,11 +2,6 @@
 
 #include "world/leg_lanes.h"
 
-typedef struct {
-    lane_mask within_reach;
-    lane_mask maybe_closing;
-} encounter;
-
 ALWAYS_INLINE leg_lanes splat_leg(const leg *one)
 {
     leg_lanes l;
@@ -16,7 +11,7 @@ ALWAYS_INLINE leg_lanes splat_leg(const leg *one)
     return l;
 }
 
-ALWAYS_INLINE encounter meet(const lanes *a, const lanes *b, lanes end)
+ALWAYS_INLINE lane_mask come_within_reach(const lanes *a, const lanes *b, lanes end)
 {
     lanes now = lanes_max(a[START], b[START]);
     lanes a_age = lanes_subtract(now, a[START]), b_age = lanes_subtract(now, b[START]);
@@ -33,12 +28,8 @@ ALWAYS_INLINE encounter meet(const lanes *a, const lanes *b, lanes end)
     FOR_EACH_AXIS (k)
         offset[k] = lanes_subtract(offset[k], lanes_multiply(drift[k], nearest_at));
 
-    // Rounding is under an eighth of a reach, which bounds how wrong the sign of `closing` can be.
-    lanes reach = lanes_add(a[REACH], b[REACH]), reach_squared = lanes_multiply(reach, reach);
-    lanes doubt =
-        lanes_multiply(lanes_multiply(reach_squared, drift_squared), lanes_splat(-0x1p-6f));
-    return (encounter){lanes_less_equal(dot(offset, offset), reach_squared),
-                       lanes_less_equal(doubt, lanes_multiply(closing, lanes_abs(closing)))};
+    lanes reach = lanes_add(a[REACH], b[REACH]);
+    return lanes_less_equal(dot(offset, offset), lanes_multiply(reach, reach));
 }
 
 // Survivors are noted as bits, a word at a time, so that no load waits on where they are stored.
@@ -60,21 +51,13 @@ static size_t sift_pairs(const leg *legs, const carom_pair *pairs, size_t count,
                 prefetch(&legs[pairs[k].b]);
             }
             leg_lanes a = load_legs(legs, &batch->a, 2), b = load_legs(legs, &batch->b, 2);
-            encounter e = meet(a.field, b.field, lanes_splat(end));
-            bits |= (mask_bits(e.within_reach) & lanes_first(count - i)) << (i - first);
+            lane_mask near = come_within_reach(a.field, b.field, lanes_splat(end));
+            bits |= (mask_bits(near) & lanes_first(count - i)) << (i - first);
         }
         for (; bits != 0; bits &= bits - 1)
             kept[kept_count++] = pairs[first + lowest_bit(bits)];
     }
     return kept_count;
-}
-
-ALWAYS_INLINE uint32_t threatens(const leg_lanes *own, uint32_t self, const leg_lanes *others,
-                                 const uint32_t *numbers, float end)
-{
-    encounter e = meet(own->field, others->field, lanes_splat(end));
-    return mask_bits(mask_and(e.within_reach, e.maybe_closing)) &
-           ~mask_bits(ints_equal(ints_load(numbers), ints_splat(self)));
 }
 
 ALWAYS_INLINE size_t sift_for(const leg *legs, const uint32_t *selves, size_t self_count,
@@ -86,12 +69,15 @@ ALWAYS_INLINE size_t sift_for(const leg *legs, const uint32_t *selves, size_t se
         uint32_t bits = 0;
         for (size_t i = first; i < min_size(first + step, count); i += LANES) {
             leg_lanes neighbours = load_legs(legs, others + i, 1);
+            uint32_t strangers = lanes_first(count - i);
+            UNROLL
+            for (size_t k = 0; k < self_count; k++)
+                strangers &= ~mask_bits(ints_equal(ints_load(others + i), ints_splat(selves[k])));
             UNROLL
             for (size_t k = 0; k < self_count; k++) {
                 leg_lanes own = splat_leg(&legs[selves[k]]);
-                bits |= (threatens(&own, selves[k], &neighbours, others + i, end) &
-                         lanes_first(count - i))
-                        << (k * step + i - first);
+                lane_mask near = come_within_reach(own.field, neighbours.field, lanes_splat(end));
+                bits |= (mask_bits(near) & strangers) << (k * step + i - first);
             }
         }
         for (; bits != 0; bits &= bits - 1)

@@ -81,7 +81,6 @@ static bool substep(world *w, double *mark)
     run(w, find_candidate_pairs, mark, &stats->sweep_seconds);
     run(w, sift_candidates, mark, &stats->resolve_seconds);
     run(w, settle_contacts, mark, &stats->resolve_seconds);
-    run(w, foresee_near_pairs, mark, &stats->resolve_seconds);
     run(w, resolve_impacts_in_time_order, mark, &stats->resolve_seconds);
 
     // All that comes before `now` has been resolved, so that is a safe place for a failure to stop.

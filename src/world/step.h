@@ -65,6 +65,24 @@ ALWAYS_INLINE void schedule(world *w, float time, event_kind kind, uint32_t numb
     allocated(w, queue_add(&w->heap, &w->queue, w->moving.bodies.items, e));
 }
 
+ALWAYS_INLINE bool is_stale(const world *w, event e)
+{
+    const track *tracks = w->moving.tracks.items;
+    return e.stamp != tracks[e.body].stamp + (e.kind == EVENT_PAIR ? tracks[e.other].stamp : 0) &&
+           e.kind != EVENT_REWIND;
+}
+
+/// Takes over an event from a view's queue or its world's, unless that is stale.
+ALWAYS_INLINE void adopt_event(world *w, const world *from, event e)
+{
+    if (is_stale(w, e))
+        return;
+    if (is_hit(e))
+        schedule_hit(w, e.body, from->nearby.foreseen.items[e.other]);
+    else
+        schedule(w, e.time, e.kind, e.body, e.other);
+}
+
 ALWAYS_INLINE void stop_body(world *w, uint32_t number)
 {
     w->moving.legs.items[number].velocity = vec_splat(0);
@@ -83,19 +101,21 @@ void take_census(world *w);
 /// Pairs the boxes of the first legs with each other and with sleepers.
 void find_candidate_pairs(world *w);
 
-// legs.c
+// planning.c
 
 #define plan_legs NAME(plan_legs)
 /// Applies gravity, starts each moving body's first leg and boxes its first piece.
 void plan_legs(world *w);
 
-#define plan_closely NAME(plan_closely)
-/// Starts one body's first leg, with no short cut.
-void plan_closely(world *w, uint32_t number);
-
 #define plan_one_by_one NAME(plan_one_by_one)
 /// Applies gravity to a run of bodies, and plans each closely.
 void plan_one_by_one(world *w, uint32_t first, uint32_t end);
+
+// legs.c
+
+#define plan_closely NAME(plan_closely)
+/// Starts one body's first leg, with no short cut.
+void plan_closely(world *w, uint32_t number);
 
 /// Ends a body's leg now, at `place`, and keeps it if anything is watching.
 ALWAYS_INLINE void end_leg(world *w, uint32_t number, vec place)
@@ -121,6 +141,10 @@ bounds start_leg(world *w, uint32_t number);
 /// Boxes the piece of a body's leg that begins now, and files the body there.
 bounds next_piece(world *w, uint32_t number);
 
+#define resume_leg NAME(resume_leg)
+/// Foresees again, from now on, all that will end a body's leg.
+void resume_leg(world *w, uint32_t number);
+
 #define finish_legs NAME(finish_legs)
 /// Moves every body to where it is at `time`. Returns whether all are within the world's bounds.
 bool finish_legs(world *w, float time);
@@ -131,8 +155,8 @@ bool finish_legs(world *w, float time);
 /// Narrows the broad phase's pairs down to `near_pairs`.
 void sift_candidates(world *w);
 
-#define foresee_near_pairs NAME(foresee_near_pairs)
-void foresee_near_pairs(world *w);
+#define foresee_pairs NAME(foresee_pairs)
+void foresee_pairs(world *w, const carom_pair *pairs, size_t count);
 
 #define seek_bodies NAME(seek_bodies)
 /// Schedules a body's impacts with the moving bodies that are filed near `box`.
@@ -151,6 +175,14 @@ ALWAYS_INLINE void prefetch_near_pair(const world *w, size_t k)
 }
 
 // impacts.c
+
+#define take_event NAME(take_event)
+/// Gives the next event that is not stale, and moves the clock to it. False if there is none, or
+/// the step has failed.
+bool take_event(world *w, event *e);
+
+#define resolve_event NAME(resolve_event)
+void resolve_event(world *w, event e);
 
 #define resolve_impacts_in_time_order NAME(resolve_impacts_in_time_order)
 void resolve_impacts_in_time_order(world *w);

@@ -39,7 +39,7 @@ typedef struct {
     ARRAY(body_ref) watchers; ///< Other than scenery.
     index_array ghosts;       ///< Those of them that are in that set.
     ARRAY(body_ref) carriers;
-    ARRAY(leg) ended; ///< The legs that impacts have ended, in time order.
+    ARRAY(leg) ended; ///< The legs that impacts have ended, each body's in time order.
     index_array ended_by;
     ARRAY(leg) trails; ///< All of the followed bodies' legs, body after body.
     index_array trail_starts;

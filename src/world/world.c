@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "base/sort.h"
+#include "broad/broad.h"
 #include "world/sector_pairs.h"
 
 static carom_status check_world_def(const carom_world_def *def)
@@ -35,6 +36,7 @@ static carom_status create_parts(world *w)
     bool by_sectors = w->def.broad == CAROM_BROAD_SECTORS;
     def.method = by_sectors ? CAROM_BROAD_BRUTE : w->def.broad;
     TRY(NAME(broad_create)(&def, &w->broad));
+    w->crew = (crew){.runner = &w->broad->runner, .share = USUAL_SHARE};
     return by_sectors ? pair_by_sectors(w->broad, w->level) : CAROM_OK;
 }
 
@@ -96,6 +98,8 @@ void NAME(world_destroy)(world *w)
     array_release(h, &w->sleep.forces);
     array_release(h, &w->sleep.stirred);
     queue_release(h, &w->queue);
+    array_release(h, &w->crew.views);
+    tiling_release(h, &w->tiling);
     array_release(h, &w->nearby.found);
     array_release(h, &w->nearby.obstacles);
     array_release(h, &w->nearby.supports);

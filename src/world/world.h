@@ -3,6 +3,7 @@
 
 #include "world/body_set.h"
 #include "world/contacts.h"
+#include "world/crew.h"
 #include "world/detail.h"
 #include "world/event_queue.h"
 #include "world/heaps.h"
@@ -10,6 +11,7 @@
 #include "world/plan.h"
 #include "world/sift.h"
 #include "world/sleep.h"
+#include "world/tiling.h"
 #include "world/watch.h"
 
 /// What an id's lower half names. Its upper half is a serial number, which is never 0.
@@ -82,6 +84,9 @@ struct NAME(world) {
     heap_workspace heaps;
     index_array neighbours;
     event_queue queue;
+    event last_dropped; ///< An impact can be found from both of its bodies, and must count once.
+    crew crew;
+    tiling tiling;
     obstacle_workspace nearby;
     contact_workspace contacts;
     watch_workspace watch;

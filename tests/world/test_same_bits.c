@@ -1,13 +1,14 @@
 // What must not change one bit of a result.
-#include "story.h"
+#include "throng.h"
 
 enum { STEPS = 50 };
 
-typedef enum { KEEP_CACHES, COPY_ONCE, COPY_EVERY_STEP, ADD_BYSTANDERS } twist;
+typedef enum { KEEP_CACHES, COPY_ONCE, COPY_EVERY_STEP, ADD_BYSTANDERS, SHARE_FINELY } twist;
 
 typedef struct {
-    uint64_t state, bodies, impacts; ///< Hashes, over all the steps.
-    uint64_t impact_count, contact_count, dropped_count, event_count, departure_count;
+    uint64_t state, bodies, impacts, order; ///< Hashes, over all the steps.
+    uint64_t impact_count, contact_count, dropped_count, event_count, departure_count,
+        stopped_count;
 } outcome;
 
 static void absorb(uint64_t *hash, vec v)
@@ -32,12 +33,14 @@ static void observe(const test_world *w, const carom_body *ids, size_t count, ou
     for (size_t k = 0; k < count; k++) {
         absorb(&seen->impacts, impacts[k].point);
         absorb(&seen->impacts, xy(impacts[k].time, impacts[k].impulse));
+        seen->order = scramble(seen->order + impacts[k].a + 3 * impacts[k].b);
     }
     const event_report *events;
     assert_ok(NAME(world_get_events)(w, &events, &count));
     for (size_t k = 0; k < count; k++) {
         absorb(&seen->impacts, events[k].point);
         absorb(&seen->impacts, xy(events[k].time, events[k].kind));
+        seen->order = scramble(seen->order + events[k].a + 3 * events[k].b);
     }
     seen->event_count += count;
     assert_ok(NAME(world_get_departures)(w, &departures, &count));
@@ -46,6 +49,7 @@ static void observe(const test_world *w, const carom_body *ids, size_t count, ou
     seen->impact_count += stats->impacts;
     seen->contact_count += stats->contacts;
     seen->dropped_count += stats->dropped_impacts;
+    seen->stopped_count += stats->stopped_bodies;
 }
 
 /// They meet nothing, but they take ids and slots, and change how the caches are tuned.
@@ -85,6 +89,8 @@ static outcome play(carom_world_def def, twist how)
             NAME(world_destroy)(w);
             w = copy;
         }
+        if (how == SHARE_FINELY)
+            share_finely(w, 4);
         assert_ok(NAME(world_step)(w, 1.0f / 64));
         observe(w, ids, STORY_BODIES + step, &seen);
         body_def added = story_turn(w, ids, STORY_BODIES + step, &random);
@@ -133,8 +139,61 @@ TEST(every_broad_phase_gives_the_same_bits)
 TEST(threads_give_the_same_bits)
 {
     carom_world_def def = carom_world_def_default();
-    def.threads.count = 3;
-    assert_usual(play(def, KEEP_CACHES));
+    for (def.threads.count = 1; def.threads.count <= 3; def.threads.count++)
+        assert_usual(play(def, SHARE_FINELY));
+}
+
+/// A `share` of 0 leaves the world to choose. Adds to `*tiled` the events that tiles resolved.
+static outcome play_throng(throng_kind kind, size_t count, carom_threads threads, uint32_t share,
+                           size_t *tiled)
+{
+    throng t = throng_create(kind, count, threads);
+    outcome seen = {0};
+    for (int step = 0; step < (share > 0 ? 8 : 4); step++) {
+        if (share > 0)
+            share_finely(t.world, share);
+        assert_ok(NAME(world_step)(t.world, 1.0f / 64));
+        observe(t.world, NULL, 0, &seen);
+        *tiled += events_resolved_in_tiles(t.world);
+    }
+    assert_every_body_is_found(&t);
+    throng_destroy(&t);
+    return seen;
+}
+
+static void run_backwards(void *context, carom_task *task, void *task_context, uint32_t count)
+{
+    (void)context;
+    while (count-- > 0)
+        task(task_context, count);
+}
+
+TEST(threads_and_tiles_give_the_same_bits_in_every_kind_of_crowd)
+{
+    enum { BODIES = 1200 };
+    const struct {
+        carom_threads threads;
+        uint32_t share;
+    } ways[] = {{{.count = 2}, 100}, {{.count = 4}, 24}, {{5, run_backwards, NULL}, 7}};
+    for (throng_kind kind = 0; kind < THRONG_KINDS; kind++) {
+        size_t tiled = 0;
+        outcome serial = play_throng(kind, BODIES, (carom_threads){0}, BODIES, &tiled);
+        assert_true(tiled == 0 && serial.impact_count > 100);
+        for (size_t k = 0; k < COUNT_OF(ways); k++) {
+            outcome seen = play_throng(kind, BODIES, ways[k].threads, ways[k].share, &tiled);
+            assert_memory_equal(&seen, &serial, sizeof seen);
+        }
+        assert_true(tiled > 50);
+    }
+}
+
+TEST(a_large_world_takes_to_threads_unasked)
+{
+    size_t alone = 0, shared = 0;
+    outcome serial = play_throng(THRONG_GAS, 17000, (carom_threads){0}, 0, &alone);
+    outcome seen = play_throng(THRONG_GAS, 17000, (carom_threads){.count = 2}, 0, &shared);
+    assert_memory_equal(&seen, &serial, sizeof seen);
+    assert_true(alone == 0 && shared > serial.impact_count / 2);
 }
 
 TEST(a_copy_goes_on_as_its_original_would)
@@ -171,6 +230,8 @@ int main(void)
         cmocka_unit_test(every_instruction_set_gives_the_same_bits),
         cmocka_unit_test(every_broad_phase_gives_the_same_bits),
         cmocka_unit_test(threads_give_the_same_bits),
+        cmocka_unit_test(threads_and_tiles_give_the_same_bits_in_every_kind_of_crowd),
+        cmocka_unit_test(a_large_world_takes_to_threads_unasked),
         cmocka_unit_test(a_copy_goes_on_as_its_original_would),
         cmocka_unit_test(caches_change_no_bit),
         cmocka_unit_test(a_body_that_meets_nothing_changes_no_other),

@@ -41,6 +41,20 @@ static double deepest_overlap_of_shapes(const crowd *c)
     return deepest;
 }
 
+TEST(a_struck_ball_meets_a_rod_whose_middle_it_is_leaving)
+{
+    crowd *c = crowd_create(NULL, NULL);
+    body_def rod = ball(xy(0, 0), xy(0, 0), 0);
+    rod.shape = NAME(capsule)(xy(20, 0), 0.25f);
+    crowd_add(c, rod);
+    crowd_add(c, ball(xy(10, 2), xy(0, 0), 0.5f));
+    crowd_add(c, ball(xy(8.8, 3.6), xy(3, -4), 0.5f));
+    crowd_step(c, 1, 1);
+    assert_vec_near(c->defs[0].velocity, xy(0, -4), 1e-4);
+    assert_vec_near(c->defs[1].velocity, xy(3, 0), 1e-4);
+    crowd_destroy(c);
+}
+
 TEST(two_boxes_meet_face_to_face_and_swap_velocities)
 {
     crowd *c = crowd_create(NULL, NULL);
@@ -219,6 +233,7 @@ TEST(nothing_gets_out_of_a_corridor_of_static_boxes_however_the_crowd_presses)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_struck_ball_meets_a_rod_whose_middle_it_is_leaving),
         cmocka_unit_test(two_boxes_meet_face_to_face_and_swap_velocities),
         cmocka_unit_test(a_mixed_crowd_stays_inside_and_apart_and_keeps_its_energy),
         cmocka_unit_test(a_mixed_pile_comes_to_rest),

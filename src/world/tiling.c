@@ -1,0 +1,287 @@
+// Decides whether tiles are worth it, deals a substep's work among them, and runs the two rounds.
+#include "world/step.h"
+
+// Smaller tiles fit a nearer cache, and have more of their impacts on a border.
+enum { TILE_SHARES = DIM == 2 ? 2 : 8, TILES_PER_THREAD = DIM == 2 ? 6 : 2, MAX_TILES = 1 << 15 };
+
+// One thread gains from tiles too, once the bodies of this many shares no longer fit its cache.
+enum { SHARES_IN_CACHE = 8 };
+
+// The index is searched this much of an overhang farther, so that few bodies stray out of its
+// sight.
+static const float index_leeway = 0.375f;
+
+// Tiles do not pay if more than this part of what they record is rewound. They are tried again
+// after a rest that doubles each time.
+static const float most_rewound = 0.3f, most_rewound_alone = 0.1f;
+enum { FIRST_REST = 4, LONGEST_REST = 256 };
+
+/// Space is cut into blocks, which are numbered row by row and wound round the tiles.
+typedef struct {
+    world *world;
+    vec corner, scale;
+    uint32_t strides[DIM];
+} tile_layout;
+
+static void place_in_tiles(void *context, size_t first, size_t end)
+{
+    const tile_layout layout = *(tile_layout *)context;
+    const home *homes = layout.world->moving.index.homes.items;
+    uint16_t *tile_of = layout.world->tiling.tile_of.items;
+    uint32_t mask = layout.world->tiling.tile_count - 1;
+    for (size_t number = first; number < end; number++) {
+        uint32_t block = 0;
+        FOR_EACH_AXIS (k) {
+            float along =
+                (AXES(homes[number].box.min)[k] - AXES(layout.corner)[k]) * AXES(layout.scale)[k];
+            block += (uint32_t)(int32_t)min_float(max_float(along, 0), 0x1p30f) * layout.strides[k];
+        }
+        tile_of[number] = (uint16_t)(block & mask);
+    }
+}
+
+static bool lay_out_tiles(world *w, uint32_t threads)
+{
+    tiling *all = &w->tiling;
+    size_t count = set_count(&w->moving);
+    size_t each =
+        min_size(TILE_SHARES * (size_t)w->crew.share, count / (TILES_PER_THREAD * threads));
+    for (all->tile_count = 1; all->tile_count < MAX_TILES && all->tile_count * each < 8 * count;)
+        all->tile_count *= 2;
+    if (!array_reserve(&w->heap, &all->tile_of, count))
+        return false;
+
+    bounds extent;
+    double side = index_side_for(&w->moving.index, each, &extent);
+    tile_layout layout = {.world = w, .corner = extent.min};
+    uint32_t stride = 1;
+    FOR_EACH_AXIS (k) {
+        double length = (double)AXES(extent.max)[k] - AXES(extent.min)[k];
+        uint32_t blocks = (uint32_t)min_double(max_double(length / side + 0.5, 1), 0x1p30);
+        AXES(layout.scale)[k] = (float)min_double(blocks / length, FLT_MAX);
+        layout.strides[k] = stride;
+        stride *= blocks;
+    }
+    share_out(w, place_in_tiles, &layout, count);
+    return true;
+}
+
+/// For a counting sort. Each tile's count goes two places on, and filling brings its end one back.
+static bool clear_starts(world *w, index_array *starts)
+{
+    size_t count = w->tiling.tile_count + 3;
+    if (!array_reserve(&w->heap, starts, count))
+        return false;
+    memset(starts->items, 0, count * sizeof *starts->items);
+    return true;
+}
+
+static void sum_starts(const tiling *all, uint32_t *starts)
+{
+    for (uint32_t k = 2; k <= all->tile_count + 2; k++)
+        starts[k] += starts[k - 1];
+}
+
+ALWAYS_INLINE uint32_t tile_of_pair(const tiling *all, carom_pair pair)
+{
+    uint32_t tile = all->tile_of.items[pair.a];
+    return tile == all->tile_of.items[pair.b] ? tile : all->tile_count;
+}
+
+static bool deal_pairs(world *w)
+{
+    tiling *all = &w->tiling;
+    const carom_pair *pairs = w->near_pairs.items;
+    size_t count = w->near_pairs.count;
+    if (!clear_starts(w, &all->pair_starts) || !array_reserve(&w->heap, &all->pairs, count))
+        return false;
+    uint32_t *starts = all->pair_starts.items;
+    for (size_t k = 0; k < count; k++)
+        starts[tile_of_pair(all, pairs[k]) + 2]++;
+    sum_starts(all, starts);
+    for (size_t k = 0; k < count; k++)
+        all->pairs.items[starts[tile_of_pair(all, pairs[k]) + 1]++] = pairs[k];
+    return true;
+}
+
+static uint32_t tile_of_event(const world *w, event e)
+{
+    return suits_tile(w, e) ? tile_of_pair(&w->tiling, (carom_pair){e.body, partner_in(e)})
+                            : w->tiling.tile_count;
+}
+
+/// Leaves the queue as it is.
+static bool deal_events(world *w)
+{
+    tiling *all = &w->tiling;
+    if (!clear_starts(w, &all->event_starts) ||
+        !array_reserve(&w->heap, &all->events, w->queue.added + 1))
+        return false;
+    uint32_t *starts = all->event_starts.items;
+    FOR_EACH_WAITING (e, &w->queue)
+        starts[tile_of_event(w, *e) + 2]++;
+    sum_starts(all, starts);
+    FOR_EACH_WAITING (e, &w->queue)
+        all->events.items[starts[tile_of_event(w, *e) + 1]++] = *e;
+    return true;
+}
+
+static bool deal_work(world *w, uint32_t threads)
+{
+    const tiling *all = &w->tiling;
+    if (!lay_out_tiles(w, threads) || !deal_pairs(w))
+        return false;
+    const uint32_t *borders = all->pair_starts.items + all->tile_count;
+    foresee_pairs(w, all->pairs.items + borders[0], borders[1] - borders[0]);
+    return w->failure == CAROM_OK && deal_events(w);
+}
+
+/// Crowds with more events than this would have most of them rewound.
+static size_t most_records(const world *w) { return set_count(&w->moving) / 2 + USUAL_SHARE; }
+
+/// Gives the records all of `spare` that the views do not want.
+static bool reserve_records(world *w, assignment *job)
+{
+    tiling *all = &w->tiling;
+    size_t wanted =
+        max_size(all->wanted_records, min_size(w->near_pairs.count, set_count(&w->moving) / 8));
+    job->taken = min_size(wanted, most_records(w)) * sizeof(record);
+    if (!reserve_views(w, *job))
+        return false;
+    size_t room = min_size((w->spare.capacity - w->crew.wanted) / sizeof(record), most_records(w));
+    job->taken = room * sizeof(record);
+    all->records = (record *)w->spare.items;
+    all->record_count = (uint32_t)room;
+    all->moments.count = all->late_reports.count = 0;
+    return array_reserve(&w->heap, &all->moments, room + 1);
+}
+
+static void take_rest(tiling *all)
+{
+    all->rest = all->last_rest =
+        (uint32_t)min_size(max_size(2 * (size_t)all->last_rest, FIRST_REST), LONGEST_REST);
+}
+
+/// Undoes all if it runs out of room.
+static bool run_first_round(world *w, assignment job)
+{
+    tiling *all = &w->tiling;
+    _Atomic uint32_t claimed = 0;
+    all->records_claimed = &claimed;
+    all->now = (moment){0};
+    bool finished = run_on_views(w, job);
+    all->records_claimed = NULL;
+    size_t needed = claimed;
+    if (needed > most_records(w))
+        take_rest(all);
+    else
+        all->wanted_records = finished ? needed + needed / 8 : 2 * needed;
+    all->moments.count = all->record_count = (uint32_t)min_size(needed, all->record_count);
+    if (!finished)
+        rewind_all(w);
+    return finished;
+}
+
+static void check_view(void *context, uint32_t index) { check_doubts(&((world *)context)[index]); }
+
+/// An event that suited no tile is for first legs, so it is stale unless rewinding brings those
+/// back.
+static void queue_second_round(world *w)
+{
+    const tiling *all = &w->tiling;
+    w->queue.added = 0;
+    if (!allocated(w,
+                   queue_reset(&w->heap, &w->queue, w->clock.duration, set_count(&w->moving) / 4)))
+        return;
+    const uint32_t *left = all->event_starts.items + all->tile_count;
+    for (const event *e = all->events.items + left[0]; e < all->events.items + left[1]; e++) {
+        allocated(w, queue_add(&w->heap, &w->queue, w->moving.bodies.items, *e));
+        const uint32_t numbers[] = {e->body, partner_in(*e)};
+        for (int side = 0; side < 2; side++)
+            if (w->moving.tracks.items[numbers[side]].memo != 0)
+                schedule(w, e->time, EVENT_REWIND, numbers[side], 0);
+    }
+    for (const world *view = w->crew.views.items; view < w->crew.views.items + w->crew.views.count;
+         view++)
+        for (size_t k = 0; k < view->tiling.doubts.count; k++) {
+            doubt d = view->tiling.doubts.items[k];
+            schedule(w, d.time, EVENT_REWIND, d.number, 0);
+        }
+}
+
+static void file_strays(world *w, const index_array *strays)
+{
+    for (size_t k = 0; k < strays->count; k++) {
+        uint32_t number = strays->items[k],
+                 coming = strays->items[min_size(k + 8, strays->count - 1)];
+        prefetch(&w->moving.legs.items[coming]);
+        prefetch(&w->moving.index.homes.items[coming]);
+        const leg *l = &w->moving.legs.items[number];
+        vec end = narrow(leg_position(l, w->clock.duration));
+        index_update(&w->moving.index, number, box_between(end, end, l->reach), l->reach);
+    }
+}
+
+static void run_second_round(world *w)
+{
+    tiling *all = &w->tiling;
+    run_tasks(w->crew.runner, check_view, w->crew.views.items, (uint32_t)w->crew.views.count);
+    queue_second_round(w);
+    mend_tiles(w);
+    size_t unused = 0;
+    for (size_t k = 0; k < w->crew.views.count; k++) {
+        const tiling *own = &w->crew.views.items[k].tiling;
+        unused += own->end_record - own->next_record;
+        if (w->failure == CAROM_OK)
+            file_strays(w, &own->strays);
+    }
+    merge_reports(w);
+
+    float made = (float)(all->record_count - unused);
+    if (made - (float)all->kept_records >
+        made * (w->crew.views.count > 1 ? most_rewound : most_rewound_alone))
+        take_rest(all);
+    else
+        all->last_rest = 0;
+}
+
+static bool may_pay(world *w, uint32_t threads)
+{
+    size_t count = set_count(&w->moving), pairs = w->near_pairs.count;
+    if ((threads == 1 && count < SHARES_IN_CACHE * (size_t)w->crew.share) ||
+        pairs < max_size(w->crew.share / 4, count / 64) || pairs > UINT32_MAX ||
+        w->queue.added > most_records(w))
+        return false;
+    if (w->tiling.rest == 0)
+        return true;
+    w->tiling.rest--;
+    return false;
+}
+
+bool resolve_by_tiles(world *w)
+{
+    uint32_t threads = crew_size(w, set_count(&w->moving));
+    w->tiling.kept_records = 0;
+    if (!may_pay(w, threads) || !allocated(w, deal_work(w, threads)))
+        return false;
+    assignment job = {DUTY_TILE, resolve_tile, w->tiling.tile_count, threads, 0};
+    if (!allocated(w, reserve_records(w, &job)))
+        return false;
+    w->moving.index.leeway = index_leeway;
+    bool finished = run_first_round(w, job);
+    if (finished)
+        run_second_round(w);
+    w->moving.index.leeway = 0;
+    return finished;
+}
+
+void tiling_release(heap *h, tiling *all)
+{
+    array_release(h, &all->tile_of);
+    array_release(h, &all->pairs);
+    array_release(h, &all->events);
+    array_release(h, &all->pair_starts);
+    array_release(h, &all->event_starts);
+    array_release(h, &all->moments);
+    array_release(h, &all->late_reports);
+}
