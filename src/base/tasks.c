@@ -1,39 +1,70 @@
 #include "base/tasks.h"
 
+#include <stdatomic.h>
+
+#include "base/clock.h"
 #include "base/threads.h"
 
-/// Everything after `monitor` is read and written only inside it.
+// A thread with nothing to do watches for this long before it sleeps. Passes often follow each
+// other more closely than a sleeper can be woken.
+static const double watch_seconds = 1e-4;
+
+/// A round's task, context and count are read only by a thread that has claimed one of its tasks,
+/// and the next round cannot begin before that has finished.
 typedef struct pool {
     thread helpers[MAX_THREADS - 1];
     uint32_t helper_count;
-    monitor monitor;
+    monitor monitor; ///< Only for sleeping.
     carom_task *task;
     void *context;
-    uint32_t count, started, finished;
-    bool closing;
+    uint32_t count;
+    atomic_uint unclaimed, unfinished, sleepers;
+    atomic_bool closing;
 } pool;
+
+static bool has_news(pool *p) { return p->unclaimed > 0 || p->closing; }
+
+static bool has_finished(pool *p) { return p->unfinished == 0; }
+
+static void wait_until(pool *p, bool (*is_so)(pool *))
+{
+    for (double start = clock_seconds(); clock_seconds() - start < watch_seconds;)
+        if (is_so(p))
+            return;
+    monitor_enter(&p->monitor);
+    p->sleepers++;
+    while (!is_so(p))
+        monitor_wait(&p->monitor);
+    p->sleepers--;
+    monitor_leave(&p->monitor);
+}
+
+/// Follows any change that a thread may be waiting for.
+static void wake_sleepers(pool *p)
+{
+    if (p->sleepers == 0)
+        return;
+    monitor_enter(&p->monitor);
+    monitor_leave(&p->monitor);
+    monitor_wake_all(&p->monitor);
+}
 
 static void run_waiting_tasks(pool *p)
 {
-    while (p->started < p->count) {
-        uint32_t index = p->started++;
-        carom_task *task = p->task;
-        void *context = p->context;
-        monitor_leave(&p->monitor);
-        task(context, index);
-        monitor_enter(&p->monitor);
-        if (++p->finished == p->count)
-            monitor_wake_all(&p->monitor);
+    for (unsigned left; (left = p->unclaimed) > 0;) {
+        if (!atomic_compare_exchange_weak(&p->unclaimed, &left, left - 1))
+            continue;
+        p->task(p->context, p->count - left);
+        if (--p->unfinished == 0)
+            wake_sleepers(p);
     }
 }
 
 static thread_result THREAD_CALL help(void *argument)
 {
     pool *p = argument;
-    monitor_enter(&p->monitor);
-    for (run_waiting_tasks(p); !p->closing; run_waiting_tasks(p))
-        monitor_wait(&p->monitor);
-    monitor_leave(&p->monitor);
+    for (wait_until(p, has_news); !p->closing; wait_until(p, has_news))
+        run_waiting_tasks(p);
     return 0;
 }
 
@@ -62,10 +93,8 @@ void runner_release(heap *h, task_runner *runner)
     pool *p = runner->pool;
     if (p == NULL)
         return;
-    monitor_enter(&p->monitor);
     p->closing = true;
-    monitor_wake_all(&p->monitor);
-    monitor_leave(&p->monitor);
+    wake_sleepers(p);
     for (uint32_t k = 0; k < p->helper_count; k++)
         thread_join(p->helpers[k]);
     monitor_destroy(&p->monitor);
@@ -75,16 +104,13 @@ void runner_release(heap *h, task_runner *runner)
 
 static void run_on_pool(pool *p, carom_task *task, void *context, uint32_t count)
 {
-    monitor_enter(&p->monitor);
     p->task = task;
     p->context = context;
-    p->count = count;
-    p->started = p->finished = 0;
-    monitor_wake_all(&p->monitor);
+    p->unfinished = p->count = count;
+    p->unclaimed = count;
+    wake_sleepers(p);
     run_waiting_tasks(p);
-    while (p->finished < count)
-        monitor_wait(&p->monitor);
-    monitor_leave(&p->monitor);
+    wait_until(p, has_finished);
 }
 
 void run_tasks(const task_runner *runner, carom_task *task, void *context, uint32_t count)

@@ -101,6 +101,10 @@ void index_relink(body_index *index, const body_index *copy, const relocation *m
 /// extent.
 double index_side_for(const body_index *index, size_t count, bounds *extent);
 
+#define index_widest_range NAME(index_widest_range)
+/// No less than any edge of any body's `index_range_of`.
+float index_widest_range(const body_index *index);
+
 #define index_renumber NAME(index_renumber)
 /// Numbers the bodies so that neighbours are near each other in memory; `order` gets the old number
 /// of each. The caller must put `homes` in that order.

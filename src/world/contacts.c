@@ -108,9 +108,10 @@ static void find_contacts(world *w)
     }
     for (size_t k = 0; k < w->nearby.leaning.count; k++)
         find_static_contacts(w, w->nearby.leaning.items[k]);
-    for (size_t k = 0; k < w->near_pairs.count; k++) {
-        prefetch_near_pair(w, k);
-        find_pair_contact(w, w->near_pairs.items[k]);
+    sift_near_pairs(w);
+    for (size_t k = 0; k < w->close_pairs.count; k++) {
+        prefetch_pair(w, w->close_pairs.items, k, w->close_pairs.count);
+        find_pair_contact(w, w->close_pairs.items[k]);
     }
 }
 
@@ -367,8 +368,8 @@ static void solve_contacts(world *w)
 
     // The springs have sagged to suit the pace. Stiffening them for one short substep would throw
     // the bodies apart, and the forces that it finds would not suit the next.
-    float duration = w->clock.duration, share = min_float(duration / w->pace, 1);
-    if (!allocated(w, solve_velocities(&w->heap, all, w->gravity, duration, share * share)))
+    float share = min_float(w->clock.duration / w->pace, 1);
+    if (!allocated(w, solve_velocities(w, share * share)))
         return;
     apply_velocities(w);
     if (share > 0.5f)

@@ -91,4 +91,4 @@ bool push_overlaps_apart(contact_workspace *c);
 /// Runs the members through a substep under gravity and the contacts that hold, giving each its
 /// final velocity and `shift`, and each contact its impulse. `spring` scales how hard overlaps
 /// push.
-bool solve_velocities(heap *h, contact_workspace *c, vec gravity, float duration, float spring);
+bool solve_velocities(NAME(world) * w, float spring);

@@ -15,9 +15,12 @@ uint32_t crew_size(const world *w, size_t items)
 
 void share_out(const world *w, range_task *task, void *context, size_t items)
 {
-    size_t threads = w->crew.runner->threads.count;
-    size_t ranges = threads > 1 ? min_size(threads * RANGES_PER_THREAD, items / w->crew.share) : 1;
-    run_ranges(w->crew.runner, task, context, items, (uint32_t)max_size(ranges, 1));
+    size_t threads = crew_size(w, items);
+    if (threads == 1)
+        task(context, 0, items);
+    else
+        run_ranges(w->crew.runner, task, context, items,
+                   (uint32_t)min_size(threads * RANGES_PER_THREAD, 2 * items / w->crew.share));
 }
 
 typedef struct {

@@ -79,48 +79,54 @@ enum { SIFTS_PER_THREAD = 4 };
 
 typedef struct {
     const world *world;
+    const carom_pair *pairs;
+    size_t count;
+    float end;
+    carom_pair *kept;
     uint32_t ranges;
-    size_t kept[SIFTS_PER_THREAD * MAX_THREADS];
+    size_t *kept_counts;
 } sifting;
 
 /// Leaves a range's pairs where the range starts.
 static void sift_range(void *context, uint32_t range)
 {
-    sifting *s = context;
-    const world *w = s->world;
-    size_t first = range_start(w->candidate_count, range, s->ranges);
-    size_t count = range_start(w->candidate_count, range + 1, s->ranges) - first;
-    s->kept[range] = w->sift->pairs(w->moving.legs.items, w->candidates + first, count,
-                                    w->clock.duration, w->near_pairs.items + first);
+    const sifting *s = context;
+    size_t first = range_start(s->count, range, s->ranges);
+    size_t count = range_start(s->count, range + 1, s->ranges) - first;
+    s->kept_counts[range] = s->world->sift->pairs(s->world->moving.legs.items, s->pairs + first,
+                                                  count, s->end, s->kept + first);
+}
+
+static void sift(world *w, const carom_pair *pairs, size_t count, float end, pair_list *kept)
+{
+    kept->count = 0;
+    if (count == 0 || !allocated(w, array_reserve(&w->heap, kept, count)))
+        return;
+    uint32_t threads = crew_size(w, 2 * count),
+             ranges = threads > 1 ? threads * SIFTS_PER_THREAD : 1;
+    size_t counts[SIFTS_PER_THREAD * MAX_THREADS];
+    run_tasks(w->crew.runner, sift_range,
+              &(sifting){w, pairs, count, end, kept->items, ranges, counts}, ranges);
+    kept->count = counts[0];
+    for (uint32_t range = 1; range < ranges; kept->count += counts[range++])
+        memmove(kept->items + kept->count, kept->items + range_start(count, range, ranges),
+                counts[range] * sizeof *pairs);
 }
 
 void sift_candidates(world *w)
 {
-    w->near_pairs.count = 0;
-    if (w->candidate_count == 0 ||
-        !allocated(w, array_reserve(&w->heap, &w->near_pairs, w->candidate_count)))
-        return;
-    uint32_t threads = crew_size(w, w->candidate_count);
-    sifting s;
-    s.world = w;
-    s.ranges = threads > 1 ? threads * SIFTS_PER_THREAD : 1;
-    run_tasks(w->crew.runner, sift_range, &s, s.ranges);
-    carom_pair *pairs = w->near_pairs.items;
-    w->near_pairs.count = s.kept[0];
-    for (uint32_t range = 1; range < s.ranges; range++) {
-        memmove(pairs + w->near_pairs.count,
-                pairs + range_start(w->candidate_count, range, s.ranges),
-                s.kept[range] * sizeof *pairs);
-        w->near_pairs.count += s.kept[range];
-    }
+    sift(w, w->candidates, w->candidate_count, w->clock.duration, &w->near_pairs);
+}
+
+void sift_near_pairs(world *w)
+{
+    sift(w, w->near_pairs.items, w->near_pairs.count, 0, &w->close_pairs);
 }
 
 void foresee_pairs(world *w, const carom_pair *pairs, size_t count)
 {
     for (size_t k = 0; k < count; k++) {
-        carom_pair coming = pairs[min_size(k + 8, count - 1)];
-        set_prefetch(&w->moving, coming.a);
-        set_prefetch(&w->moving, coming.b);
+        prefetch_pair(w, pairs, k, count);
         foresee_pair(w, pairs[k].a, pairs[k].b);
     }
 }

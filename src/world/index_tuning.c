@@ -144,7 +144,7 @@ bool index_needs_tuning(const body_index *index)
     bool crowded_list = false;
     for (const tier *t = index->tiers; t < index->tiers + index->tier_count; t++)
         crowded_list |= t->population > 4 * (size_t)t->bucket_mask + 2 * NEIGHBOURS;
-    return crowded_list || index->refiled > 3 * count + 64 || count < index->tuned_for / 4;
+    return crowded_list || index->refiled > 8 * count + 64 || count < index->tuned_for / 4;
 }
 
 double index_side_for(const body_index *index, size_t count, bounds *extent)
@@ -162,4 +162,17 @@ double index_side_for(const body_index *index, size_t count, bounds *extent)
         if (held >= count)
             return 2 * fullest->cell * (double)blocks;
     }
+}
+
+float index_widest_range(const body_index *index)
+{
+    double widest = 0;
+    for (const tier *t = index->tiers; t < index->tiers + index->tier_count; t++) {
+        if (t->population == 0)
+            continue;
+        float farthest = max_float(vec_magnitude(t->extent.min), vec_magnitude(t->extent.max));
+        widest = max_double(widest, t->cell + 2.0 * t->overhang * (1 + index->leeway) +
+                                        8 * FLT_EPSILON * farthest);
+    }
+    return (float)widest;
 }

@@ -155,6 +155,10 @@ bool finish_legs(world *w, float time);
 /// Narrows the broad phase's pairs down to `near_pairs`.
 void sift_candidates(world *w);
 
+#define sift_near_pairs NAME(sift_near_pairs)
+/// Narrows those down to `close_pairs`.
+void sift_near_pairs(world *w);
+
 #define foresee_pairs NAME(foresee_pairs)
 void foresee_pairs(world *w, const carom_pair *pairs, size_t count);
 
@@ -166,10 +170,10 @@ void seek_bodies(world *w, uint32_t number, bounds box);
 /// The same for two bodies that have just met, which can share a search.
 void seek_bodies_for_both(world *w, uint32_t one, uint32_t other, bounds box);
 
-/// For a loop over `near_pairs` that has reached the kth.
-ALWAYS_INLINE void prefetch_near_pair(const world *w, size_t k)
+/// For a loop over `count` pairs that has reached the kth.
+ALWAYS_INLINE void prefetch_pair(const world *w, const carom_pair *pairs, size_t k, size_t count)
 {
-    carom_pair coming = w->near_pairs.items[min_size(k + 8, w->near_pairs.count - 1)];
+    carom_pair coming = pairs[min_size(k + 8, count - 1)];
     set_prefetch(&w->moving, coming.a);
     set_prefetch(&w->moving, coming.b);
 }

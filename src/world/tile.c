@@ -35,19 +35,40 @@ static void add_doubt(world *view, uint32_t number, uint32_t other)
                                (doubt){number, other, view->clock.now}));
 }
 
+/// Whether every body that could be in the box belongs to one block.
+static bool is_inland(const tiling *all, bounds box)
+{
+    bounds corners = bounds_grow(box, all->widest_range);
+    bool inland = all->widest_range < INFINITY;
+    FOR_EACH_AXIS (k)
+        inland &=
+            block_along(&all->layout, corners.min, k) == block_along(&all->layout, corners.max, k);
+    return inland;
+}
+
+static void doubt_foreigners(world *view, uint32_t one, uint32_t other, bounds box)
+{
+    for (size_t k = 0; k < view->neighbours.count; k++) {
+        uint32_t number = view->neighbours.items[k];
+        if (view->tiling.tile_of.items[number] == view->tiling.tile ||
+            !bounds_overlap(index_range_of(&view->moving.index, number), box))
+            continue;
+        add_doubt(view, one, number);
+        if (other != one)
+            add_doubt(view, other, number);
+    }
+}
+
 void set_foreigners_aside(world *view, uint32_t one, uint32_t other, bounds box)
 {
+    // A box that is inland in another tile's block is out of its body's range, and in doubt anyway.
+    if (!is_inland(&view->tiling, box))
+        doubt_foreigners(view, one, other, box);
     const uint16_t *tile_of = view->tiling.tile_of.items;
     uint32_t *found = view->neighbours.items, own = view->tiling.tile, kept = 0;
     for (size_t k = 0, count = view->neighbours.count; k < count; k++) {
-        uint32_t number = found[k];
-        if (!UNLIKELY(tile_of[number] != own)) {
-            found[kept++] = number;
-        } else if (bounds_overlap(index_range_of(&view->moving.index, number), box)) {
-            add_doubt(view, one, number);
-            if (other != one)
-                add_doubt(view, other, number);
-        }
+        uint32_t number = found[kept] = found[k];
+        kept += tile_of[number] == own;
     }
     view->neighbours.count = kept;
 }

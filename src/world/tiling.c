@@ -1,11 +1,9 @@
 // Decides whether tiles are worth it, deals a substep's work among them, and runs the two rounds.
 #include "world/step.h"
 
-// Smaller tiles fit a nearer cache, and have more of their impacts on a border.
-enum { TILE_SHARES = DIM == 2 ? 2 : 8, TILES_PER_THREAD = DIM == 2 ? 6 : 2, MAX_TILES = 1 << 15 };
-
-// One thread gains from tiles too, once the bodies of this many shares no longer fit its cache.
-enum { SHARES_IN_CACHE = 8 };
+// Smaller tiles even out the threads' loads and fit a nearer cache, and have more of their impacts
+// on a border.
+enum { TILE_SHARES = DIM == 2 ? 8 : 32, TILES_PER_THREAD = DIM == 2 ? 8 : 4, MAX_TILES = 1 << 15 };
 
 // The index is searched this much of an overhang farther, so that few bodies stray out of its
 // sight.
@@ -13,29 +11,21 @@ static const float index_leeway = 0.375f;
 
 // Tiles do not pay if more than this part of what they record is rewound. They are tried again
 // after a rest that doubles each time.
-static const float most_rewound = 0.3f, most_rewound_alone = 0.1f;
+static const float most_rewound = 0.3f;
 enum { FIRST_REST = 4, LONGEST_REST = 256 };
-
-/// Space is cut into blocks, which are numbered row by row and wound round the tiles.
-typedef struct {
-    world *world;
-    vec corner, scale;
-    uint32_t strides[DIM];
-} tile_layout;
 
 static void place_in_tiles(void *context, size_t first, size_t end)
 {
-    const tile_layout layout = *(tile_layout *)context;
-    const home *homes = layout.world->moving.index.homes.items;
-    uint16_t *tile_of = layout.world->tiling.tile_of.items;
-    uint32_t mask = layout.world->tiling.tile_count - 1;
+    const world *w = context;
+    const tile_layout layout = w->tiling.layout;
+    const home *homes = w->moving.index.homes.items;
+    uint16_t *tile_of = w->tiling.tile_of.items;
+    uint32_t mask = w->tiling.tile_count - 1;
     for (size_t number = first; number < end; number++) {
+        prefetch(&homes[min_size(number + 64, end - 1)]);
         uint32_t block = 0;
-        FOR_EACH_AXIS (k) {
-            float along =
-                (AXES(homes[number].box.min)[k] - AXES(layout.corner)[k]) * AXES(layout.scale)[k];
-            block += (uint32_t)(int32_t)min_float(max_float(along, 0), 0x1p30f) * layout.strides[k];
-        }
+        FOR_EACH_AXIS (k)
+            block += block_along(&layout, homes[number].box.min, k) * layout.strides[k];
         tile_of[number] = (uint16_t)(block & mask);
     }
 }
@@ -53,7 +43,7 @@ static bool lay_out_tiles(world *w, uint32_t threads)
 
     bounds extent;
     double side = index_side_for(&w->moving.index, each, &extent);
-    tile_layout layout = {.world = w, .corner = extent.min};
+    tile_layout layout = {.corner = extent.min};
     uint32_t stride = 1;
     FOR_EACH_AXIS (k) {
         double length = (double)AXES(extent.max)[k] - AXES(extent.min)[k];
@@ -62,7 +52,8 @@ static bool lay_out_tiles(world *w, uint32_t threads)
         layout.strides[k] = stride;
         stride *= blocks;
     }
-    share_out(w, place_in_tiles, &layout, count);
+    all->layout = layout;
+    share_out(w, place_in_tiles, w, count);
     return true;
 }
 
@@ -139,7 +130,7 @@ static bool deal_work(world *w, uint32_t threads)
 /// Crowds with more events than this would have most of them rewound.
 static size_t most_records(const world *w) { return set_count(&w->moving) / 2 + USUAL_SHARE; }
 
-/// Gives the records all of `spare` that the views do not want.
+/// The records and the views split what neither has asked for of `spare`.
 static bool reserve_records(world *w, assignment *job)
 {
     tiling *all = &w->tiling;
@@ -148,7 +139,8 @@ static bool reserve_records(world *w, assignment *job)
     job->taken = min_size(wanted, most_records(w)) * sizeof(record);
     if (!reserve_views(w, *job))
         return false;
-    size_t room = min_size((w->spare.capacity - w->crew.wanted) / sizeof(record), most_records(w));
+    size_t surplus = w->spare.capacity - w->crew.wanted - job->taken;
+    size_t room = min_size((job->taken + surplus / 2) / sizeof(record), most_records(w));
     job->taken = room * sizeof(record);
     all->records = (record *)w->spare.items;
     all->record_count = (uint32_t)room;
@@ -238,8 +230,7 @@ static void run_second_round(world *w)
     merge_reports(w);
 
     float made = (float)(all->record_count - unused);
-    if (made - (float)all->kept_records >
-        made * (w->crew.views.count > 1 ? most_rewound : most_rewound_alone))
+    if (made - (float)all->kept_records > made * most_rewound)
         take_rest(all);
     else
         all->last_rest = 0;
@@ -248,8 +239,7 @@ static void run_second_round(world *w)
 static bool may_pay(world *w, uint32_t threads)
 {
     size_t count = set_count(&w->moving), pairs = w->near_pairs.count;
-    if ((threads == 1 && count < SHARES_IN_CACHE * (size_t)w->crew.share) ||
-        pairs < max_size(w->crew.share / 4, count / 64) || pairs > UINT32_MAX ||
+    if (threads == 1 || pairs < max_size(w->crew.share / 4, count / 64) || pairs > UINT32_MAX ||
         w->queue.added > most_records(w))
         return false;
     if (w->tiling.rest == 0)
@@ -268,6 +258,7 @@ bool resolve_by_tiles(world *w)
     if (!allocated(w, reserve_records(w, &job)))
         return false;
     w->moving.index.leeway = index_leeway;
+    w->tiling.widest_range = index_widest_range(&w->moving.index);
     bool finished = run_first_round(w, job);
     if (finished)
         run_second_round(w);

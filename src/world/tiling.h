@@ -41,6 +41,19 @@ typedef struct {
     float time;
 } doubt;
 
+/// Space is cut into blocks, which are numbered row by row and wound round the tiles. A body
+/// belongs to the block that holds the low corner of its home.
+typedef struct {
+    vec corner, scale;
+    uint32_t strides[DIM];
+} tile_layout;
+
+ALWAYS_INLINE uint32_t block_along(const tile_layout *layout, vec point, int axis)
+{
+    float along = (AXES(point)[axis] - AXES(layout->corner)[axis]) * AXES(layout->scale)[axis];
+    return (uint32_t)(int32_t)min_float(max_float(along, 0), 0x1p30f);
+}
+
 typedef struct {
     uint32_t rest,
         last_rest; ///< How many substeps are to go without tiles, since they did not pay.
@@ -49,6 +62,8 @@ typedef struct {
 
     // Tile k has the items from starts[k] to starts[k + 1]. The last has what suits no tile.
     uint32_t tile_count;
+    tile_layout layout;
+    float widest_range;      ///< Of any body in the index.
     ARRAY(uint16_t) tile_of; ///< By body.
     ARRAY(carom_pair) pairs;
     event_array events;

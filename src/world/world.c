@@ -89,6 +89,7 @@ void NAME(world_destroy)(world *w)
     NAME(broad_destroy)(w->broad);
     array_release(h, &w->boxes);
     array_release(h, &w->near_pairs);
+    array_release(h, &w->close_pairs);
     array_release(h, &w->neighbours);
     array_release(h, &w->threats);
     array_release(h, &w->mixed_pairs);

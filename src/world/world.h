@@ -29,6 +29,8 @@ typedef struct {
     vec target;
 } errand;
 
+typedef ARRAY(carom_pair) pair_list;
+
 /// What every phase of the substep under way needs to know.
 typedef struct {
     float duration;
@@ -79,7 +81,8 @@ struct NAME(world) {
     index_array crushed;
     const carom_pair *candidates;
     size_t candidate_count;
-    ARRAY(carom_pair) near_pairs, threats;
+    pair_list near_pairs, threats;
+    pair_list close_pairs; ///< Those of the near pairs that are within reach as the substep begins.
     ARRAY(carom_pair) mixed_pairs; ///< The candidates, while any body is dormant.
     heap_workspace heaps;
     index_array neighbours;

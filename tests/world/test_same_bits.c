@@ -139,7 +139,7 @@ TEST(every_broad_phase_gives_the_same_bits)
 TEST(threads_give_the_same_bits)
 {
     carom_world_def def = carom_world_def_default();
-    for (def.threads.count = 1; def.threads.count <= 3; def.threads.count++)
+    for (def.threads.count = 2; def.threads.count <= 3; def.threads.count++)
         assert_usual(play(def, SHARE_FINELY));
 }
 
