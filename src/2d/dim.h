@@ -10,7 +10,7 @@
 
 /// What a macro gives for each member of a vector: as a list, or joined by an operator.
 #define PER_AXIS(term) term(x), term(y)
-#define FOLD_AXES(term, op) (term(x) op term(y)) /* NOLINT(bugprone-macro-parentheses) */
+#define FOLD_AXES(term, op) (term(x) op term(y)) /* NOLINT */
 
 typedef carom2_vec vec;
 typedef carom2_bounds bounds;

@@ -10,8 +10,7 @@
 
 /// What a macro gives for each member of a vector: as a list, or joined by an operator.
 #define PER_AXIS(term) term(x), term(y), term(z)
-#define FOLD_AXES(term, op) (term(x) op term(y) op term(z)) /* NOLINT(bugprone-macro-parentheses)  \
-                                                             */
+#define FOLD_AXES(term, op) (term(x) op term(y) op term(z)) /* NOLINT */
 
 typedef carom3_vec vec;
 typedef carom3_bounds bounds;
