@@ -6,7 +6,7 @@
 
 // Where speculative store bypass is off, as on many virtual machines, a load waits for the address
 // of every store before it. So scatters work out this many addresses before they store to any.
-enum { GROUP = 8 };
+enum { GROUP = SPILLS_EARLY_LOADS ? 1 : 8 };
 
 ALWAYS_INLINE box_lanes load_pieces(const sorted_pieces *p, size_t place)
 {

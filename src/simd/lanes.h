@@ -16,11 +16,13 @@
 #include "simd/scalar.h"
 #endif
 
-/// UNROLL, for a loop that loads many vectors. For WebAssembly clang would put all of the loads
-/// first, and the engine would run out of registers to hold them.
+// WebAssembly's engine runs out of registers if many loads come before their uses, which is how
+// clang orders an unrolled loop for it. UNROLL_LOADS is UNROLL wherever that is not so.
 #ifdef KERNEL_SIMD128
+#define SPILLS_EARLY_LOADS 1
 #define UNROLL_LOADS _Pragma("nounroll")
 #else
+#define SPILLS_EARLY_LOADS 0
 #define UNROLL_LOADS UNROLL
 #endif
 

@@ -72,6 +72,8 @@ async function compile(source: ModuleSource): Promise<WebAssembly.Module> {
   if (typeof source === 'string' || source instanceof URL) return compile(await fetch(source));
   if (source instanceof ArrayBuffer || ArrayBuffer.isView(source))
     return WebAssembly.compile(source);
+  if (!(source instanceof Response))
+    throw new TypeError('source must be a URL, a Response, a WebAssembly.Module or its bytes');
   if (!source.ok) throw new Error(`cannot load ${source.url}: HTTP status ${source.status}`);
   return compile(await source.arrayBuffer());
 }

@@ -13,7 +13,7 @@ inBothDimensions(({ carom, axes, vec, flat }) => {
   const entries = (action) => transcript.filter((entry) => entry.action === action);
   const assertSameFloats = (actual, printed) => assert.deepEqual(actual, printed.map(Math.fround));
 
-  function replay(simd) {
+  function replay(simd, broad = 'sweep') {
     let level, hull, world, mover;
     const shapeOf = ({ shape, radius, half }) => ({
       kind: shape,
@@ -29,7 +29,7 @@ inBothDimensions(({ carom, axes, vec, flat }) => {
         hull = new carom.Hull(points);
       },
       world({ gravity }) {
-        world = new carom.World(level, { simd });
+        world = new carom.World(level, { simd, broad });
         world.setGravity(vec(...gravity));
       },
       body(entry) {
@@ -90,4 +90,7 @@ inBothDimensions(({ carom, axes, vec, flat }) => {
 
   for (const simd of ['simd128', 'scalar'])
     test(`${simd} gives the native library's bits`, () => replay(simd));
+
+  for (const broad of ['axes', 'quadtree', 'brute', ...(axes === 2 ? ['sectors'] : [])])
+    test(`so does ${broad}`, () => replay('simd128', broad));
 });
