@@ -1,6 +1,6 @@
 import { bodies, bodyList, countOf, flat, floats, putArray, Table } from './arrays.js';
 import { list, output, put, putMany, reserve, run, scope } from './calls.js';
-import { asOptions, body, uint64 } from './codecs.js';
+import { asOptions, body, bool, uint64 } from './codecs.js';
 import { check } from './error.js';
 import { NO_BODY } from './generated/constants.js';
 import { bodyKind } from './generated/layouts.js';
@@ -212,6 +212,16 @@ export abstract class Bodies<D extends 2 | 3> extends Resource<D> {
   applyImpulse(id: Body, impulse: Vec<D>): void {
     const { d } = this;
     run(() => d.c.world_apply_impulse(this.address, idOf(id), d.vec(impulse, 'impulse')));
+  }
+
+  /** A sleeper has no velocity, and wakes when it is touched or changed, or what it rests on is. */
+  isAsleep(id: Body): boolean {
+    return output(bool, (asleep) => this.d.c.world_is_asleep(this.address, idOf(id), asleep));
+  }
+
+  /** Wakes a body and the pile that it is part of. */
+  wakeBody(id: Body): void {
+    check(this.d.c.world_wake_body(this.address, idOf(id)));
   }
 
   override dispose(): void {

@@ -53,6 +53,11 @@ export abstract class World<D extends 2 | 3> extends Bodies<D> {
     run(() => d.c.world_set_bounds(this.address, putOptional(d.layouts.bounds, bounds, 'bounds')));
   }
 
+  /** Changes the def's `allowSleep`. Forbidding sleep wakes every body. */
+  allowSleep(allowed: boolean): void {
+    check(this.d.c.world_allow_sleep(this.address, bool.encode(allowed, 'allowed')));
+  }
+
   /** Makes `origin` the new zero. Precision is best near zero, so keep it near the player. */
   shiftOrigin(origin: Vec<D>): void {
     run(() => this.d.c.world_shift_origin(this.address, this.d.vec(origin, 'origin')));

@@ -200,6 +200,22 @@ inBothDimensions(({ carom, axes, vec, flat, at, bounds, walls, room, quarterTurn
     );
   });
 
+  test('a body at rest sleeps until it is woken', () => {
+    const world = new World(room(5));
+    world.setGravity(vec(0, -10));
+    const [sleeper, restless] = world.addBodies([
+      { ...at(-2, -4.5), restitution: 0 },
+      { ...at(2, -4.5), restitution: 0, neverSleeps: true },
+    ]);
+    for (const wake of [() => world.wakeBody(sleeper), () => world.allowSleep(false)]) {
+      for (let k = 0; k < 120; k++) world.step(1 / 60);
+      assert.deepEqual([world.isAsleep(sleeper), world.isAsleep(restless)], [true, false]);
+      assert.equal(world.getStats().sleepingBodies, 1);
+      wake();
+      assert.equal(world.isAsleep(sleeper), false);
+    }
+  });
+
   test('a copy goes on as its original would', () => {
     const world = new World(room(3));
     world.addBody({ velocity: vec(17, 5, 3) });
