@@ -13,50 +13,58 @@
 typedef NAME(vec) vec;
 typedef NAME(bounds) bounds;
 
-/// Each bound is moved out by more than rounding can bring it back.
-static bounds narrow(const double *low, const double *high, const double *origin, double scale)
-{
-    float sides[2][DIM];
-    for (size_t k = 0; k < DIM; k++) {
-        double min = (low[k] - origin[k]) * scale, max = (high[k] - origin[k]) * scale;
-        sides[0][k] = (float)(min * (1 - copysign(FLT_EPSILON, min)));
-        sides[1][k] = (float)(max * (1 + copysign(FLT_EPSILON, max)));
-    }
-    bounds box;
-    memcpy(&box, sides, sizeof box);
-    return box;
-}
+// Pairs name their rows in no order, so the rows are fetched this many pairs ahead.
+enum { AHEAD = 16 };
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) (void)(address)
+#endif
+
+// A bound is moved out by more than rounding can bring it back.
+static float round_down(double x) { return (float)(x * (1 - copysign(FLT_EPSILON, x))); }
+static float round_up(double x) { return (float)(x * (1 + copysign(FLT_EPSILON, x))); }
 
 carom_status NAME(narrow_boxes)(const double *boxes, size_t count, const double *origin,
-                                double scale, bounds *narrowed)
+                                double scale, float *narrowed)
 {
     bool is_valid = true;
-    for (size_t i = 0; i < count; i++) {
-        const double *low = boxes + i * 2 * DIM, *high = low + DIM;
-        for (size_t k = 0; k < DIM; k++)
-            is_valid &= low[k] <= high[k];
-        narrowed[i] = narrow(low, high, origin, scale);
-    }
+    for (size_t i = 0; i < count * 2 * DIM; i += (size_t)2 * DIM)
+        for (size_t k = 0; k < DIM; k++) {
+            double low = boxes[i + k], high = boxes[i + DIM + k];
+            is_valid &= low <= high;
+            narrowed[i + k] = round_down((low - origin[k]) * scale);
+            narrowed[i + DIM + k] = round_up((high - origin[k]) * scale);
+        }
     return is_valid ? CAROM_OK : CAROM_ERROR_BAD_BOUNDS;
 }
 
 carom_status NAME(narrow_balls)(const double *centres, const double *radii, size_t radius_step,
-                                size_t count, const double *origin, double scale, bounds *narrowed)
+                                size_t count, const double *origin, double scale, float *narrowed)
 {
     // The boxes must also hold the pairs that `balls_touch` accepts by a rounding.
     const double slack = 1 + 8 * DBL_EPSILON;
     bool is_valid = true;
     for (size_t i = 0; i < count; i++) {
-        double radius = radii[i * radius_step], low[DIM], high[DIM];
+        double radius = radii[i * radius_step];
         is_valid &= radius >= 0 && radius <= DBL_MAX;
         for (size_t k = 0; k < DIM; k++) {
-            is_valid &= fabs(centres[i * DIM + k]) <= DBL_MAX;
-            low[k] = centres[i * DIM + k] - radius * slack;
-            high[k] = centres[i * DIM + k] + radius * slack;
+            double centre = centres[i * DIM + k];
+            double low = centre - radius * slack, high = centre + radius * slack;
+            is_valid &= fabs(centre) <= DBL_MAX;
+            narrowed[i * 2 * DIM + k] = round_down((low - origin[k]) * scale);
+            narrowed[i * 2 * DIM + DIM + k] = round_up((high - origin[k]) * scale);
         }
-        narrowed[i] = narrow(low, high, origin, scale);
     }
     return is_valid ? CAROM_OK : CAROM_ERROR_BAD_RADIUS;
+}
+
+static inline void fetch_rows(const carom_pair *pairs, size_t i, size_t count, const double *first,
+                              const double *second, size_t row_length)
+{
+    carom_pair coming = pairs[i + AHEAD < count ? i + AHEAD : i];
+    PREFETCH(first + coming.a * row_length);
+    PREFETCH(second + coming.b * row_length);
 }
 
 size_t NAME(sift_boxes)(const carom_pair *pairs, size_t count, const double *first,
@@ -64,6 +72,7 @@ size_t NAME(sift_boxes)(const carom_pair *pairs, size_t count, const double *fir
 {
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
+        fetch_rows(pairs, i, count, first, second, (size_t)2 * DIM);
         size_t a = kept[2 * length] = pairs[i].a, b = kept[2 * length + 1] = pairs[i].b;
         const double *one = first + a * 2 * DIM, *other = second + b * 2 * DIM;
         bool touch = true;
@@ -93,6 +102,7 @@ size_t NAME(sift_balls)(const carom_pair *pairs, size_t count, const double *fir
 {
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
+        fetch_rows(pairs, i, count, first, second, DIM);
         size_t a = kept[2 * length] = pairs[i].a, b = kept[2 * length + 1] = pairs[i].b;
         length += balls_touch(first + a * DIM, first_radii[a * first_step], second + b * DIM,
                               second_radii[b * second_step]);

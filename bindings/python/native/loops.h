@@ -6,12 +6,12 @@
 /// Rounds boxes outwards to floats, after subtracting `origin` and multiplying by `scale`. No step
 /// changes the order of two numbers, so boxes that touched still do.
 LOOP carom_status NAME(narrow_boxes)(const double *boxes, size_t count, const double *origin,
-                                     double scale, NAME(bounds) * narrowed);
+                                     double scale, float *narrowed);
 
 /// The same for the boxes round balls. `radius_step` is 1, or 0 if all have the first radius.
 LOOP carom_status NAME(narrow_balls)(const double *centres, const double *radii, size_t radius_step,
                                      size_t count, const double *origin, double scale,
-                                     NAME(bounds) * narrowed);
+                                     float *narrowed);
 
 /// Copies the pairs whose boxes touch to `kept`, two indices each, and says how many those are.
 LOOP size_t NAME(sift_boxes)(const carom_pair *pairs, size_t count, const double *first,

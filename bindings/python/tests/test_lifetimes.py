@@ -181,7 +181,7 @@ def test_long_calls_let_other_threads_run(monkeypatch, rng, room, n):
         while not stop.wait(1e-5):
             turns[0] += 1
 
-    wanted = {"world_step", "broad_find_filtered_pairs", "level_cast_rays"}
+    wanted = {"world_step", "broad_find_pairs", "level_cast_rays"}
     monkeypatch.setattr(carom._core, "call", watched_call)
     interval, counter = sys.getswitchinterval(), threading.Thread(target=count)
     sys.setswitchinterval(1000)

@@ -232,3 +232,22 @@ def test_a_mover_rides_a_lift_and_lists_every_sensor(n, vec):
     assert_allclose(mover.position, vec(30, 2.5), atol=0.01)
     assert not mover.crushed
     assert mover.reshape(world, carom.Ball(1))
+
+
+def test_a_body_at_rest_sleeps_until_it_is_woken(vec, room):
+    world = carom.World(room, gravity=vec(0, -10), crowd_limit=4)
+    ball, restless = world.add_bodies(
+        [vec(0, -9.4), vec(5, -9.4)], restitution=0, never_sleeps=[False, True]
+    )
+
+    def rest():
+        for _ in range(200):
+            world.step(1 / 60)
+        return world.is_asleep(ball), world.is_asleep(restless), world.stats.sleeping_bodies
+
+    assert rest() == (True, False, 1)
+    world.wake_body(ball)
+    assert not world.is_asleep(ball)
+    world.allow_sleep = False
+    assert rest() == (False, False, 0)
+    assert not world.copy().allow_sleep

@@ -35,6 +35,7 @@ choices: dict[str, dict[str, int]] = {}  # For each enum, the likes of {"by_cost
 spellings: dict[str, dict[int, str]] = {}
 dtypes: dict[str, np.dtype[Any]] = {}
 
+_WORD = np.dtype(np.uintp).itemsize
 _NUMBERS = {"float": "f4", "double": "f8", "bool": "?", "int32_t": "i4"}
 _ROWS_OF_FLOATS = ("_vec", "_bounds", "_rotation", "_plane")
 
@@ -201,9 +202,9 @@ class Space:
 
     def borrowed(self, name: str, *arguments: object, is_long: bool = False) -> tuple[int, int]:
         """Calls a function that lends a list, and gives its address and its length."""
-        start, count = np.zeros((), np.uintp), np.zeros((), np.uintp)
-        self.call(name, *arguments, start, count, is_long=is_long)
-        return int(start), int(count)
+        answers = memoryview(bytearray(2 * _WORD)).cast("N")
+        self.call(name, *arguments, answers[:1], answers[1:], is_long=is_long)
+        return answers[0], answers[1]
 
 
 SPACES = {2: Space(2), 3: Space(3)}

@@ -8,7 +8,7 @@ import math
 import threading
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+from typing import Any, ClassVar, Literal, TypeAlias, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +34,7 @@ _Sets: TypeAlias = dict[str, NDArray[Any]]  # One or two arrays, by the names th
 _Filters: TypeAlias = dict[str, ArrayLike | None]
 
 PAIR = np.dtype((np.uint32, (2,)))
-_KEPT_BYTES = 64 << 20  # The plain functions keep no more memory than this for their next call.
+_MOST_KEPT = 1 << 21  # The plain functions keep their memory, unless for more boxes and pairs.
 _SAMPLE = 64
 
 
@@ -54,6 +54,10 @@ class BroadStats:
     sort_seconds: float
     sweep_seconds: float
     bytes: int
+
+
+def _is_ready(boxes: NDArray[Any]) -> bool:
+    return boxes.dtype == np.float32 and boxes.shape[1:] in ((4,), (6,)) and boxes.flags.carray
 
 
 def _read_sets(given: dict[str, ArrayLike], per_axis: int) -> tuple[Space, _Sets]:
@@ -110,6 +114,7 @@ class Broad:
         self._lock = threading.RLock()
         self._space = SPACES[2]
         self._handle = self._space.call("broad_create", self._def)
+        self._load = 0  # The boxes and pairs of the last search.
 
     @property
     def stats(self) -> BroadStats:
@@ -120,6 +125,17 @@ class Broad:
 
     def pairs(self, boxes: ArrayLike, filters: ArrayLike | None = None) -> Indices:
         """Finds the boxes that overlap or touch."""
+        # A search empties the processor's caches, so each further line here would cost tenfold.
+        if filters is None and type(boxes) is np.ndarray and _is_ready(boxes):
+            try:
+                with self._lock:
+                    space, count = SPACES[boxes.shape[1] // 2], len(boxes)
+                    return self._find(space, "broad_find_pairs", count, boxes, count).astype(
+                        np.intp
+                    )
+            except Error:
+                check_boxes(boxes, "boxes")
+                raise
         return self._box_pairs({"boxes": boxes}, {"filters": filters})
 
     def pairs_between(
@@ -157,15 +173,23 @@ class Broad:
             {"first_filters": first_filters, "second_filters": second_filters},
         )
 
-    def _search(self, space: Space, sets: list[Floats], filters: _Filters) -> NDArray[np.uint32]:
+    def _find(
+        self, space: Space, function: str, boxes: int, *arguments: object
+    ) -> NDArray[np.uint32]:
         """Lends the pairs, for as long as the caller holds the lock."""
+        if space is not self._space:
+            self._handle, self._space = space.call("broad_create", self._def), space
+        self._load = _MOST_KEPT  # If the search fails.
+        start, count = space.borrowed(function, self._handle, *arguments, is_long=True)
+        self._load = boxes + count
+        return lent(start, count, PAIR)
+
+    def _search(self, space: Space, sets: list[Floats], filters: _Filters) -> NDArray[np.uint32]:
         arguments: list[object] = []
         for boxes, (name, given) in zip(sets, filters.items(), strict=True):
             arguments += [boxes, packed_filters(given, name, len(boxes)), len(boxes)]
-        if space is not self._space:
-            self._handle, self._space = space.call("broad_create", self._def), space
         function = "broad_find_filtered_pairs" if len(sets) == 1 else "broad_find_pairs_between"
-        return lent(*space.borrowed(function, self._handle, *arguments, is_long=True), PAIR)
+        return self._find(space, function, sum(map(len, sets)), *arguments)
 
     def _search_and_sift(
         self, space: Space, sets: list[Floats], filters: _Filters, sieve: str, *originals: object
@@ -258,7 +282,7 @@ class Broad:
 class _Spare:
     """Lends the plain functions a `Broad` that no other call is using."""
 
-    _idle: list[Broad] = []  # noqa: RUF012
+    _idle: ClassVar[list[Broad]] = []
 
     def __enter__(self) -> Broad:
         try:
@@ -268,10 +292,8 @@ class _Spare:
         return self._broad
 
     def __exit__(self, *exception: object) -> None:
-        broad = self._broad
-        stats = broad._space.fetched("broad_stats", "broad_get_stats", broad._handle)
-        if not self._idle and stats["bytes"] <= _KEPT_BYTES:
-            self._idle.append(broad)
+        if not self._idle and self._broad._load < _MOST_KEPT:
+            self._idle.append(self._broad)
 
 
 def pairs(boxes: ArrayLike, filters: ArrayLike | None = None) -> Indices:
