@@ -171,6 +171,8 @@ carom_status NAME(world_cast_each)(const NAME(world) * world, const NAME(shape) 
 typedef struct {
     NAME(line) * lines;
     size_t capacity, count;
+    float shortest;
+    NAME(line) last;
 } drawing;
 
 static void add_line(drawing *d, NAME(line) line)
@@ -178,11 +180,28 @@ static void add_line(drawing *d, NAME(line) line)
     if (d->count < d->capacity)
         d->lines[d->count] = line;
     d->count++;
+    d->last = line;
+}
+
+static float taxicab_distance(vec from, vec to)
+{
+    float ends[2][DIM], sum = 0;
+    memcpy(ends[0], &from, sizeof from);
+    memcpy(ends[1], &to, sizeof to);
+    for (size_t k = 0; k < DIM; k++)
+        sum += fabsf(ends[1][k] - ends[0][k]);
+    return sum;
 }
 
 static void add_body_line(void *context, vec from, vec to, carom_body body)
 {
-    add_line(context, (NAME(line)){from, to, CAROM_LINE_BODY, CAROM_NO_INDEX, body});
+    drawing *d = context;
+    if (d->last.body == body && taxicab_distance(d->last.start, from) < d->shortest &&
+        taxicab_distance(d->last.start, to) < d->shortest) {
+        from = d->last.start;
+        d->count--;
+    }
+    add_line(d, (NAME(line)){from, to, CAROM_LINE_BODY, CAROM_NO_INDEX, body});
 }
 
 static void add_surface_line(void *context, vec from, vec to, carom_body level, uint32_t surface)
@@ -195,10 +214,10 @@ static void add_impact_line(void *context, vec from, vec to)
     add_line(context, (NAME(line)){from, to, CAROM_LINE_IMPACT, CAROM_NO_INDEX, CAROM_NO_BODY});
 }
 
-carom_status NAME(world_list_lines)(const NAME(world) * world, const bounds *view,
+carom_status NAME(world_list_lines)(const NAME(world) * world, const bounds *view, float shortest,
                                     NAME(line) * lines, size_t capacity, size_t *count)
 {
-    drawing d = {lines, capacity, 0};
+    drawing d = {.lines = lines, .capacity = capacity, .shortest = shortest};
     NAME(draw_def) def = NAME(draw_def_default)();
     def.context = &d;
     def.body_line = add_body_line;

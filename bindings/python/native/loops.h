@@ -53,6 +53,8 @@ typedef struct {
     carom_body body;
 } NAME(line);
 
-/// Lists what `world_draw` draws. A null view sees everything.
+/// Lists what `world_draw` draws. A null view sees everything. A run of a body's lines that
+/// spans less than `shortest` becomes one, so a crowd of specks takes little memory.
 LOOP carom_status NAME(world_list_lines)(const NAME(world) * world, const NAME(bounds) * view,
-                                         NAME(line) * lines, size_t capacity, size_t *count);
+                                         float shortest, NAME(line) * lines, size_t capacity,
+                                         size_t *count);

@@ -9,17 +9,8 @@ from ._body_defs import Body, BodySettings
 from ._box_set import BoxSet, PairChanges
 from ._files import LevelFile, LoadSettings, Spawn
 from ._grid import Grid, Tile
-from ._level import (
-    SURFACE_DISABLED,
-    SURFACE_ONE_WAY,
-    Hit,
-    Level,
-    LevelContact,
-    LevelSettings,
-    LevelStats,
-    Nearest,
-    Surface,
-)
+from ._level import SURFACE_DISABLED, SURFACE_ONE_WAY, Level
+from ._level_records import Hit, LevelContact, LevelSettings, LevelStats, Nearest, Surface
 from ._library import NO_BODY, NO_INDEX, Error
 from ._meshes import Crossing, Decal, DecalSettings, Triangle
 from ._mover import Mover, MoverCrossing, MoverSettings, MoverTouch

@@ -1,7 +1,7 @@
 """The bodies of a world: making, reading, changing and removing them."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -71,6 +71,9 @@ class Bodies:
             return int(
                 self._space.fetched("world_stats", "world_get_stats", self._handle)["bodies"]
             )
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.bodies.tolist())
 
     def __bool__(self) -> bool:
         return True

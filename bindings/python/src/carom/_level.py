@@ -2,9 +2,8 @@
 
 import math
 import os
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, cast
+from typing import Any, Self, Unpack, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,21 +30,19 @@ from ._arrays import (
     vectors,
 )
 from ._files import LevelFile, LoadSettings
+from ._level_records import Fill, Hit, LevelContact, LevelSettings, LevelStats, Nearest, Surface
 from ._library import SPACES, constants
 from ._picture import Picture, draw
-from ._shapes import Manifold, PoseLike, Shape, packed_shape, placed, unpacked_manifold
+from ._shapes import PoseLike, Shape, packed_shape, placed, unpacked_manifold
 from ._sharing import Shared
 from ._structs import (
     Filter,
-    Simd,
     make_def,
     packed_filter,
     packed_rotation,
     record,
     record_if_found,
 )
-
-Fill: TypeAlias = Literal["open", "hollow", "solid"]
 
 SURFACE_ONE_WAY = int(constants["SURFACE_ONE_WAY"])
 SURFACE_DISABLED = int(constants["SURFACE_DISABLED"])
@@ -54,81 +51,6 @@ SURFACE_DISABLED = int(constants["SURFACE_DISABLED"])
 _ROOM_WALLS = [(0, 1), (1, 3), (3, 2), (2, 0)]
 _ROOM_SIDES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 _ROOM_TRIANGLES = [half for a, b, c, d in _ROOM_SIDES for half in ((a, b, c), (a, c, d))]
-
-
-class LevelSettings(TypedDict, total=False):
-    """`fill` says what the surfaces enclose, if they close up. The last three give each surface
-    its SURFACE_ flags, its category (1) and a number of your own (0), or give all the same.
-    """
-
-    fill: Fill
-    split: Literal["by_cost", "in_half"]
-    sector_walls: int
-    simd: Simd
-    flags: ArrayLike | None
-    categories: ArrayLike | None
-    tags: ArrayLike | None
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Hit:
-    """Where a cast first touches a level.
-
-    Cast on from `safe_position`: `start + fraction * move` can round across the surface.
-    """
-
-    started_inside: bool
-    fraction: float
-    point: Floats
-    normal: Floats
-    face_normal: Floats
-    weights: Floats
-    safe_position: Floats
-    surface: int
-    tag: int
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Nearest:
-    """The nearest point of a level. `normal` leads from it towards the point that was given."""
-
-    distance: float
-    point: Floats
-    normal: Floats
-    face_normal: Floats
-    weights: Floats
-    surface: int
-    tag: int
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Surface:
-    """A wall or a triangle."""
-
-    corners: Floats
-    flags: int
-    category: int
-    tag: int
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class LevelContact:
-    """A shape's contact with a level, out of which the normal leads."""
-
-    manifold: Manifold
-    surface: int
-    tag: int
-
-
-@dataclass(frozen=True, slots=True)
-class LevelStats:
-    """The size of a level and of its tree, whose leaves are the sectors in 2D."""
-
-    surfaces: int
-    leaves: int
-    depth: int
-    bytes: int
-    fill: Fill
 
 
 class Level(Shared):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from os.path import commonprefix
 from types import ModuleType
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -147,8 +147,8 @@ class Space:
             if name.startswith(prefix)
         }
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _space, (self.dimensions,)  # Spaces are told apart by identity.
 
     def full_name(self, name: str) -> str:
         """The name that C has."""
@@ -202,12 +202,16 @@ class Space:
 
     def borrowed(self, name: str, *arguments: object, is_long: bool = False) -> tuple[int, int]:
         """Calls a function that lends a list, and gives its address and its length."""
-        answers = memoryview(bytearray(2 * _WORD)).cast("N")
+        answers = memoryview(bytearray(2 * _WORD)).cast("P")
         self.call(name, *arguments, answers[:1], answers[1:], is_long=is_long)
         return answers[0], answers[1]
 
 
 SPACES = {2: Space(2), 3: Space(3)}
+
+
+def _space(dimensions: int) -> Space:
+    return SPACES[dimensions]
 
 
 class Native:

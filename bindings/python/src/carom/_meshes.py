@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import ArrayLike, Floats, real, vector
-from ._level import Hit, Level
+from ._level import Level
+from ._level_records import Hit
 from ._library import SPACES, handle_of, lent
 from ._structs import Filter, fill, make_def, record
 

@@ -115,6 +115,13 @@ def _extent(points: _Doubles) -> tuple[_Doubles, _Doubles]:
     return (near.min(axis=0), near.max(axis=0)) if len(near) else (-np.ones(2), np.ones(2))
 
 
+def finest_detail(points: Floats, view: Floats | None) -> float:
+    """About the least length that shows in a picture of these points, or else of the view."""
+    if view is not None and np.abs(view).max() < _ENDLESS:
+        points = view.reshape(2, -1)
+    return 2 * float(np.ptp(points, axis=0).max()) / _SIDE if len(points) else 0.0
+
+
 def draw(
     layers: Mapping[str, Floats],
     title: str,

@@ -12,7 +12,7 @@ from ._body_defs import Holdings
 from ._level import Level
 from ._library import SPACES, handle_of, lent, spellings
 from ._pairs import Method
-from ._picture import Picture, draw
+from ._picture import Picture, draw, finest_detail
 from ._queries import Queries
 from ._structs import Simd, make_def, record, spelled
 
@@ -218,10 +218,10 @@ class World(Queries):
         with self._lock:
             return int(self._space.ask("world_hash", self._handle, is_long=True))
 
-    def _list_lines(self, view: ArrayLike | None) -> NDArray[Any]:
-        with self._lock:
-            box = self._read_box(view, "view")
-            return self._space.listed("line", "world_list_lines", self._handle, box, is_long=True)
+    def _list_lines(self, box: Floats | None, shortest: float) -> NDArray[Any]:
+        return self._space.listed(
+            "line", "world_list_lines", self._handle, box, shortest, is_long=True
+        )
 
     def draw(self, view: ArrayLike | None = None) -> Records:
         """The world, or what may be within a box, as lines for debugging.
@@ -230,7 +230,7 @@ class World(Queries):
         "impact". Regions are cut off at the view.
         """
         with self._lock:
-            lines = self._list_lines(view)
+            lines = self._list_lines(self._read_box(view, "view"), 0.0)
             return spelled(self._space, "line", lines)
 
     def picture(
@@ -242,7 +242,8 @@ class World(Queries):
     ) -> Picture:
         """Draws the world, or a box of it. `up` is against gravity, or else as the level has it."""
         with self._lock:
-            lines, frame, space = self._list_lines(view), self._read_box(view, "view"), self._space
+            frame, space = self._read_box(view, "view"), self._space
+            lines = self._list_lines(frame, finest_detail(self.get_positions(), frame))
             title = repr(self)[1:-1] if title is None else title
         if up is None and self.gravity.any():
             up = -self.gravity
