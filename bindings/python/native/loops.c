@@ -125,6 +125,15 @@ carom_status NAME(box_set_add_each)(NAME(box_set) * set, const bounds *boxes,
     return CAROM_OK;
 }
 
+carom_status NAME(world_remove_each)(NAME(world) * world, const carom_body *ids, size_t count)
+{
+    carom_status status = CAROM_OK;
+    for (size_t i = 0; i < count && status == CAROM_OK; i++)
+        if (NAME(world_has_body)(world, ids[i]))
+            status = NAME(world_remove_body)(world, ids[i]);
+    return status;
+}
+
 carom_status NAME(level_list_surfaces)(const NAME(level) * level, NAME(surface) * surfaces,
                                        size_t capacity, size_t *count)
 {

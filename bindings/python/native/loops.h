@@ -26,6 +26,9 @@ LOOP size_t NAME(sift_balls)(const carom_pair *pairs, size_t count, const double
 LOOP carom_status NAME(box_set_add_each)(NAME(box_set) * set, const NAME(bounds) * boxes,
                                          const carom_filter *filters, size_t count, uint32_t *ids);
 
+/// Passes over stale ids, since a body may have ridden on an earlier one.
+LOOP carom_status NAME(world_remove_each)(NAME(world) * world, const carom_body *ids, size_t count);
+
 /// Lists the surfaces that are enabled.
 LOOP carom_status NAME(level_list_surfaces)(const NAME(level) * level, NAME(surface) * surfaces,
                                             size_t capacity, size_t *count);

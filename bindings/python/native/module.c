@@ -2,6 +2,12 @@
 // the arguments and nothing of their meaning: counts, locks and lifetimes are the package's care.
 #include <Python.h>
 
+#ifdef _WIN32
+#include <process.h>
+#else
+#include <unistd.h>
+#endif
+
 #include "table.h"
 
 static const char function_type[] = "carom function";
@@ -64,19 +70,31 @@ static bool take_all(frame *f, const function *callee, PyObject *const *given, P
     return count == 0 || misuse("too many arguments");
 }
 
+typedef struct {
+    const parameter *made_as;
+    int process;
+} ownership;
+
 static void destroy_object(PyObject *capsule)
 {
-    const parameter *p = PyCapsule_GetContext(capsule);
-    p->destroy(PyCapsule_GetPointer(capsule, p->type));
+    ownership *owned = PyCapsule_GetContext(capsule);
+    // The child of a fork lacks the object's threads, and would wait for them for ever.
+    if (owned->process == getpid())
+        owned->made_as->destroy(PyCapsule_GetPointer(capsule, owned->made_as->type));
+    PyMem_Free(owned);
 }
 
 static PyObject *own(const parameter *p, void *object)
 {
-    PyObject *capsule = PyCapsule_New(object, p->type, destroy_object);
-    if (capsule == NULL)
+    ownership *owned = PyMem_Malloc(sizeof *owned);
+    PyObject *capsule = owned ? PyCapsule_New(object, p->type, destroy_object) : PyErr_NoMemory();
+    if (capsule == NULL) {
+        PyMem_Free(owned);
         p->destroy(object);
-    else
-        PyCapsule_SetContext(capsule, (void *)p);
+        return NULL;
+    }
+    *owned = (ownership){p, getpid()};
+    PyCapsule_SetContext(capsule, owned);
     return capsule;
 }
 

@@ -78,6 +78,14 @@ def test_a_picture_has_y_up_and_keeps_text_as_text(tmp_path):
     assert (tmp_path / "level.svg").read_text(encoding="utf-8") == picture.svg
 
 
+def test_the_solid_cells_of_a_grid_are_shaded():
+    grid = carom.Grid([[1, 0], [0, 1]], origin=(5, 7), cell_size=(2, 1))
+    shade = next(ElementTree.fromstring(grid._repr_svg_()).iter(f"{SVG}path"))
+    squares = np.array(re.findall(r"[\d.]+", shade.get("d")), float).reshape(-1, 4, 2)
+    assert shade.get("fill") != "none"
+    assert squares.mean(axis=1).tolist() == [[160, 240], [480, 80]]
+
+
 def test_a_world_is_drawn_whole_even_with_an_endless_region(n, vec, room):
     world = carom.World(room)
     ball = world.add_body(vec(), radius=2)

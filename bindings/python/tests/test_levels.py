@@ -46,6 +46,7 @@ def test_a_room_answers_as_arithmetic_does(n, vec, room):
     assert_allclose(
         room.cast_balls(vec(), [vec(16), vec(0, 16)], [2, 6])["fraction"], [0.5, 0.25], 1e-5
     )
+    assert_allclose(room.cast_balls(vec(), vec(16), [2, 6])["fraction"], [0.5, 0.25], 1e-5)
     quarter_turn = np.pi / 2 if n == 2 else (0, 0, 1, 1)
     assert room.cast_shape(box, carom.Pose(vec(), quarter_turn), vec(16)).fraction == pytest.approx(
         0.5
@@ -110,12 +111,17 @@ def test_a_grid_is_dug_a_cell_at_a_time():
     assert grid.get_cell_bounds((2, 1)).tolist() == [14, 1, 16, 2]
     assert grid.find_cell((0, 0)) is None
     assert carom.Grid(np.eye(2, dtype=bool)).is_open((1.5, 0.5))
+    assert carom.Grid(np.eye(2)).cells.tolist() == [[1, 0], [0, 1]]
 
 
 def test_a_decal_keeps_its_area_round_a_corner():
     room = carom.Level.room([0, 0, 0, 10, 10, 10])
     hit = room.cast_ray((9.75, 5, 5), (0, -9, 0))
+    in_batch, miss = room.cast_rays((9.75, 5, 5), [(0, -9, 0), (0, -1, 0)])
+    with pytest.raises(ValueError, match="at: is a miss"):
+        carom.Decal(room, miss, (0, 0, 1), 2, 3)
     for decal in (
+        carom.Decal(room, in_batch, (0, 0, 1), 2, 3),
         carom.Decal(room, hit, (0, 0, 1), 2, 3),
         carom.Decal(room, (9.75, 0.1, 5), (0, 0, 1), 2, 3),
     ):
@@ -149,7 +155,14 @@ SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
         (lambda: carom.Level(SQUARE), "with no indices"),
         (lambda: carom.Level(SQUARE, [(0, 1), (1, 4)]), "indices: row 1 is past"),
         (lambda: carom.Level(SQUARE, [(0, 1), (1, 2**32)]), "indices: row 1 is outside"),
-        (lambda: carom.Level(SQUARE, [(0, 1.5)]), "not of an integer type"),
+        (lambda: carom.Level(SQUARE, [(0, 1), (0, 1.5)]), "indices: row 1 is not a whole number"),
+        (lambda: carom.Level(SQUARE, [(0, np.nan)]), "indices: row 0 is not a whole number"),
+        (lambda: carom.Level(SQUARE, [(0, 1), (1, 2)], flags=[0, 64]), "flags: row 1"),
+        (lambda: carom.Level(SQUARE, [(0, 1), (1, 2)]).set_enabled([True, True], False), "a mask"),
+        (lambda: carom.Level(SQUARE, []).cast_rays((0, 0), (1, 1), threads=999), "threads: is out"),
+        (lambda: carom.Region([(1, 0), (0, 0)], 1), "normals: row 1 is zero"),
+        (lambda: carom.Grid([]), "cells: there are none"),
+        (lambda: carom.Grid([[0]], cell_size=(1, 0)), "cell_size: is not above zero"),
         (lambda: carom.Level(SQUARE, [(0, 1)], tags=[1, 2]), "tags: expected shape"),
         (lambda: carom.Level([[(0, 0), (1, 1)], [(0, 0), (np.nan, 1)]]), "row 1 has a NaN"),
         (lambda: carom.Level([(0, 0), (1e300, 0)], [(0, 1)]), "row 1 has a number past"),

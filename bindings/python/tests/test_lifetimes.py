@@ -1,6 +1,8 @@
 import gc
+import multiprocessing
 import sys
 import threading
+import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -42,6 +44,30 @@ def test_a_world_keeps_what_its_bodies_use_and_no_more(n, vec):
     assert alive() == [5]
     del twin
     assert alive() == []
+
+
+def test_bodies_removed_together_let_go_of_their_parts_and_their_riders(n, vec):
+    world, hulls = carom.World(), [carom.Hull(np.eye(n)) for _ in range(3)]
+    watched = [weakref.ref(hull) for hull in hulls]
+    gone, kept = world.add_bodies([vec(), vec(5)], shape=hulls[:2])
+    rider = world.add_body(vec(), parent=gone, shape=hulls[2])
+    del hulls
+    world.remove_bodies(np.array([gone, rider, gone], np.uint64))
+    assert list(world) == [kept]
+    assert [hull() is None for hull in watched] == [True, False, True]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_steps_and_drops_a_world_that_had_threads(rng):
+    worlds = [carom.World(threads=3)]
+    worlds[0].add_bodies(rng.uniform(0, 99, (99, 2)), velocity=(1, 0))
+    time.sleep(0.02)  # The pool's threads go to sleep.
+    child = multiprocessing.get_context("fork").Process(target=lambda: worlds.pop().step(1))
+    child.start()
+    child.join(30)
+    ending = child.exitcode
+    child.kill()
+    assert ending == 0
 
 
 def test_an_object_in_use_cannot_be_made_again(room):

@@ -1,3 +1,4 @@
+import copy
 from fractions import Fraction
 
 import numpy as np
@@ -83,6 +84,18 @@ def test_a_far_crowd_does_not_collapse_into_one_heap(n, rng):
     assert len(carom.Broad(max_pairs=3000).ball_pairs(centres, 0.1)) < 1000
 
 
+def test_far_clusters_stay_within_the_limit_that_their_true_overlaps_do(n, rng):
+    centres = rng.integers(0, 40, (400, n)) + 1e12 * (np.arange(400) % 2)[:, None]
+    boxes = np.hstack([centres - 1, centres + 1])
+    overlaps = touching(boxes, boxes)
+    meets = ((centres[:, None] - centres) ** 2).sum(axis=2) <= 4
+    broad = carom.Broad(max_pairs=2000)
+    assert as_set(broad.pairs(boxes)) == within(overlaps)
+    assert as_set(broad.ball_pairs(centres, 1)) == within(meets)
+    between = broad.ball_pairs_between(centres[:150], 1, centres[150:], np.ones(250))
+    assert as_set(between) == as_set(np.argwhere(meets[:150, 150:]))
+
+
 @pytest.mark.parametrize(
     ("scale", "shift"), [(1, 0), (0.1, 0), (0.1, 1e9), (2.0**-1000, 0), (2.0**900, 0)]
 )
@@ -114,6 +127,12 @@ def test_filters_and_methods(n, rng, method):
     broad = carom.Broad(method=method, threads=2)
     assert as_set(broad.pairs(boxes, filters)) == within(touching(boxes, boxes) & sees & sees.T)
     assert broad.stats.bytes > 0
+
+
+def test_an_instruction_set_resolves_to_one_that_can_be_asked_for():
+    best = carom.simd_resolve()
+    assert best != "auto"
+    assert (carom.simd_resolve(best), carom.simd_resolve("scalar")) == (best, "scalar")
 
 
 def test_no_boxes_have_no_pairs():
@@ -156,6 +175,7 @@ def test_a_bad_box_is_named_by_its_row(n, rng, dtype, value, fault):
         (lambda: carom.ball_pairs([[0, 0], [0, 0]], [1]), "radii: expected shape"),
         (lambda: carom.Broad(max_pairs=5).pairs(np.zeros((99, 4))), "pair limit"),
         (lambda: carom.Broad(method="fast"), "one of 'sweep'"),
+        (lambda: carom.Broad(threads=1000, max_pairs=1e6), "threads or max_pairs: is out of range"),
     ],
 )
 def test_bad_input_is_explained(call, message):
@@ -196,6 +216,10 @@ def test_a_kept_set_refuses_bad_changes_whole():
     ids = kept.add([[0, 0, 1, 1], [5, 0, 6, 1]], filters=[[1, 1], [2, 3]])
     with pytest.raises(ValueError, match="ids: row 1 names no box"):
         kept.remove([0, 9])
+    with pytest.raises(ValueError, match="ids: expected integers, not a mask"):
+        kept.remove(ids > 0)
+    with pytest.raises(TypeError, match="cannot be copied"):
+        copy.copy(kept)
     with pytest.raises(ValueError, match="boxes: row 1 has a NaN"):
         kept.move(ids, [[9, 9, 9, 9], [0, 0, np.nan, 1]])
     kept.update()

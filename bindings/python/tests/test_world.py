@@ -68,6 +68,15 @@ def test_a_body_reads_back_as_it_was_given(n, vec):
     assert world.get_body(single).shape is hull
 
 
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_a_flat_array_of_rotations_is_an_angle_for_each(count):
+    world, angles = carom.World(), np.arange(count) + 0.5
+    turns = np.column_stack([np.cos(angles), np.sin(angles)])
+    for given in angles, turns:
+        ids = world.add_bodies(np.zeros((count, 2)), shape=carom.Box((2, 1)), rotation=given)
+        assert_allclose([world.get_body(body).rotation for body in ids], turns, atol=1e-6)
+
+
 def test_bodies_are_pushed_swept_and_shifted(vec):
     world = carom.World(gravity=vec())
     ball, lift = world.add_body(vec(), mass=2), world.add_body(vec(9), kind="kinematic")
@@ -160,6 +169,9 @@ def test_a_copy_steps_to_the_same_bits(n, rng, room):
         ({"user_data": [0, 0, -1, 2**63]}, "user_data: row 2 is outside"),
         ({"parent": [0, 0, 0, 12345]}, "row 3: an id names nothing"),
         ({"shape": [carom.Ball(1)]}, "shape: expected one or 4"),
+        ({"shape": [carom.Ball(1)] * 3 + [carom.Box((1, 1, 1))]}, "shape: row 3: a 3D Box"),
+        ({"rotation": [0, 1, np.nan, 3]}, "rotation: row 2 has a NaN"),
+        ({"parent": np.zeros(4)}, "parent: row 0 is not of an integer type"),
         ({"level": carom.Level.room([0, 0, 0, 1, 1, 1])}, "a 3D Level is no use in 2D"),
     ],
 )
@@ -185,6 +197,13 @@ def test_other_mistakes_are_explained():
     assert world.positions.tolist() == [[0, 0], [9, 0]]
     with pytest.raises(ValueError, match="not of an integer type"):
         world.get_position(float(ids[0]))
+    with pytest.raises(ValueError, match="bodies: expected integers, not a mask"):
+        world.remove_bodies(world.positions[:, 0] > 1)
+    assert not any(thing in world for thing in (None, -1, 2**64, "a"))
+    with pytest.raises(ValueError, match="substeps: is out of range"):
+        carom.World(substeps=0)
+    with pytest.raises(TypeError, match="'position'"):
+        world.add_bodies([(0, 0)], position=[(1, 1)])
     with pytest.raises(ValueError, match="duration"):
         world.step(-1)
     with pytest.raises(TypeError, match="'weight'"):

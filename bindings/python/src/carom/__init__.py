@@ -41,7 +41,7 @@ from ._shapes import (
     shapes_meet,
     shapes_overlap,
 )
-from ._structs import Filter
+from ._structs import Filter, simd_resolve
 from ._world import World, WorldSettings, WorldStats
 
 __version__: str = _core.text(_library.ask("carom_version")).decode()
@@ -106,4 +106,5 @@ __all__ = [
     "shapes_distance",
     "shapes_meet",
     "shapes_overlap",
+    "simd_resolve",
 ]

@@ -136,12 +136,19 @@ def vectors(given: ArrayLike, name: str, space: Space) -> Floats:
     return floats(given, name, (None, space.dimensions))
 
 
+def _is_integral(array: NDArray[Any]) -> NDArray[np.bool_]:
+    if array.dtype != object:
+        return np.full(array.shape, array.dtype.kind in "iu")
+    return np.array([isinstance(item, Integral) for item in array.flat], bool).reshape(array.shape)
+
+
 def integers(given: ArrayLike, name: str, extents: Extents, dtype: DTypeLike) -> NDArray[Any]:
     """A copy in an integer type. Nothing is rounded or wrapped."""
     array = shaped(numbers(given, name), name, extents)
     if array.dtype.kind in "fO":
-        is_integer = np.array([isinstance(item, Integral) for item in array.flat], bool)
-        check(is_integer.reshape(array.shape), name, "is not of an integer type")
+        near = doubles(array)
+        is_whole = (np.abs(near) < WHOLE_DOUBLES) & (np.floor(near) == array)
+        check(is_whole | _is_integral(array), name, "is not a whole number")
     limits = np.iinfo(np.dtype(dtype))
     if array.size and not limits.min <= int(array.min()) <= int(array.max()) <= limits.max:
         exact = array.astype(object)
@@ -150,11 +157,36 @@ def integers(given: ArrayLike, name: str, extents: Extents, dtype: DTypeLike) ->
     return array.astype(dtype, order="C")
 
 
-def integer(given: Integer, name: str, bits: int = 32) -> int:
-    """One index, count or id."""
-    if isinstance(given, int | np.integer) and 0 <= int(given) < 1 << bits:
+def integer(given: Integer, name: str) -> int:
+    """One index or count."""
+    return int(integers(given, name, (), np.uint32))
+
+
+def _refuse_mask(array: NDArray[Any], name: str) -> None:
+    if array.dtype == bool:
+        raise ValueError(f"{name}: expected integers, not a mask of booleans")
+
+
+def selection(given: ArrayLike, name: str) -> NDArray[np.uint32]:
+    """One index or many, as a list. A mask would name only 0 and 1, and so is refused."""
+    array = np.atleast_1d(numbers(given, name))
+    _refuse_mask(array, name)
+    return integers(array, name, (None,), np.uint32)
+
+
+def body_ids(given: ArrayLike, name: str, extents: Extents) -> Ids:
+    """A copy of some ids. Floats are refused, since they would hold only a world's early ones."""
+    array = numbers(given, name)
+    _refuse_mask(array, name)
+    check(_is_integral(array), name, "is not of an integer type")
+    return integers(array, name, extents, np.uint64)
+
+
+def body_id(given: Integer) -> int:
+    """One id."""
+    if isinstance(given, int | np.integer) and 0 <= int(given) < 1 << 64:
         return int(given)
-    return int(integers(given, name, (), f"u{bits // 8}"))
+    return int(body_ids(given, "body", ()))
 
 
 def one_or_each(
@@ -171,10 +203,12 @@ def one_or_each(
     return shaped(convert(array, name, (None, *item)), name, (count, *item))
 
 
-def paths(starts: ArrayLike, moves: ArrayLike, space: Space) -> tuple[Floats, Floats]:
-    """The starts and moves of a batch. Either may be a single vector that all share."""
+def paths(
+    starts: ArrayLike, moves: ArrayLike, space: Space, count: int = 1
+) -> tuple[Floats, Floats]:
+    """The starts and moves of a batch. All may share either; or both, and then `count` counts."""
     starts, moves = numbers(starts, "starts"), numbers(moves, "moves")
-    count = next((len(a) for a in (starts, moves) if a.ndim > 1 or a.shape == (0,)), 1)
+    count = next((len(a) for a in (starts, moves) if a.ndim > 1 or a.shape == (0,)), count)
     item = (space.dimensions,)
     return (
         one_or_each(floats, starts, "starts", item, count),

@@ -12,9 +12,9 @@ from ._arrays import (
     Floats,
     Ids,
     Integer,
+    body_id,
+    body_ids,
     floats,
-    integer,
-    integers,
     numbers,
     one_or_each,
     shaped,
@@ -25,7 +25,9 @@ from ._body_defs import Body, BodySettings, Holdings, describe, write
 from ._level import Level
 from ._library import Error, Space, locate
 from ._shapes import Pose, PoseLike, Shape, position_of
-from ._structs import packed_rotation
+from ._structs import check_keywords, packed_rotation
+
+_SHORT_BATCH = 256  # Fewer rows take less time than it can take to get the GIL back.
 
 
 class Bodies:
@@ -52,7 +54,7 @@ class Bodies:
     def _call_in_bulk(self, function: str, arguments: Callable[[slice], Any], count: int) -> None:
         """Calls with all the rows. If it is refused, a copy of the world shows which one is bad."""
         try:
-            self._call(function, *arguments(slice(None)), is_long=count > 256)
+            self._call(function, *arguments(slice(None)), is_long=count > _SHORT_BATCH)
         except Error as error:
             space = self._space
             copy = space.call("world_copy", self._handle, is_long=True)
@@ -78,13 +80,15 @@ class Bodies:
     def __bool__(self) -> bool:
         return True
 
-    def __contains__(self, body: Integer) -> bool:
-        return self.has_body(body)
+    def __contains__(self, body: object) -> bool:
+        return (
+            isinstance(body, int | np.integer) and 0 < int(body) < 1 << 64 and self.has_body(body)
+        )
 
     def has_body(self, body: Integer) -> bool:
         """Says whether an id names a body that has not been removed. So does `body in world`."""
         with self._lock:
-            return bool(self._space.ask("world_has_body", self._handle, integer(body, "body", 64)))
+            return bool(self._space.ask("world_has_body", self._handle, body_id(body)))
 
     def add_body(self, position: ArrayLike, **settings: Unpack[BodySettings]) -> int:
         """Adds a body, by default a dynamic ball of radius 0.5, and returns its id."""
@@ -103,17 +107,17 @@ class Bodies:
     def add_bodies(self, positions: ArrayLike, **settings: Unpack[BodySettings]) -> Ids:
         """Adds a body at each position, or none if any is bad, and returns their ids.
 
-        Each setting is one value for all, or an array with a row for each.
+        Each setting is one value for all, or an array with a row for each. In 2D a flat array of
+        rotations is an angle for each.
         """
+        check_keywords(settings, BodySettings)
         given = numbers(positions, "positions")
         self._join(settings)
         with self._lock:
             space = self._space_for(given, "positions", 2)
             given = shaped(given, "positions", (None, space.dimensions))
-            packed, ids = (
-                np.repeat(space.default("body_def"), len(given)),
-                np.zeros(len(given), "u8"),
-            )
+            packed = np.repeat(space.default("body_def"), len(given))
+            ids = np.zeros(len(given), "u8")
             parts = write(space, packed, {"position": given, **settings})
             with self._holdings.pinning(parts):
                 self._ids = None
@@ -141,17 +145,19 @@ class Bodies:
         """Removes a body and its riders."""
         with self._lock:
             self._ids = None
-            self._call("remove_body", integer(body, "body", 64))
-            self._holdings.release([int(body)], self.has_body)
+            self._call("remove_body", body_id(body))
+            self._holdings.release(np.array([body], "u8"), self.has_body)
 
     def remove_bodies(self, bodies: ArrayLike) -> None:
         """Removes all of these bodies, or none if any id is stale."""
         with self._lock:
             ids = self._read_ids(bodies)
             self.get_positions(ids)
-            for body in ids.tolist():
-                if self.has_body(body):  # It may have ridden on an earlier one.
-                    self.remove_body(body)
+            self._ids = None
+            try:
+                self._call("remove_each", ids, len(ids), is_long=len(ids) > _SHORT_BATCH)
+            finally:
+                self._holdings.release(ids, self.has_body)
 
     def _get_def(self, body: int) -> NDArray[Any]:
         packed = self._space.default("body_def")
@@ -161,14 +167,14 @@ class Bodies:
     def get_body(self, body: Integer) -> Body:
         """Describes a body as it is now."""
         with self._lock:
-            packed = self._get_def(integer(body, "body", 64))
+            packed = self._get_def(body_id(body))
             return describe(self._space, packed, self._holdings.parts_of(int(body)))
 
     def set_body(
         self, body: Integer, position: ArrayLike | None = None, **settings: Unpack[BodySettings]
     ) -> None:
         """Changes whatever is given about a body. A new position is a teleport."""
-        body = integer(body, "body", 64)
+        body = body_id(body)
         changes = settings if position is None else {"position": position, **settings}
         self._join(settings)
         with self._lock:
@@ -186,17 +192,15 @@ class Bodies:
         """Turns a body. Nothing spins by itself, and turning is not swept."""
         with self._lock:
             turn = packed_rotation(rotation, self._space)
-            self._call("set_rotation", integer(body, "body", 64), turn)
+            self._call("set_rotation", body_id(body), turn)
 
     def _get(self, kind: str, function: str, body: Integer) -> NDArray[Any]:
         with self._lock:
-            return self._space.get(
-                kind, f"world_{function}", self._handle, integer(body, "body", 64)
-            )
+            return self._space.get(kind, f"world_{function}", self._handle, body_id(body))
 
     def _give(self, function: str, body: Integer, value: ArrayLike, name: str) -> None:
         with self._lock:
-            self._call(function, integer(body, "body", 64), vector(value, name, self._space))
+            self._call(function, body_id(body), vector(value, name, self._space))
 
     def get_user_data(self, body: Integer) -> int:
         """Reads the number that you gave a body."""
@@ -233,11 +237,11 @@ class Bodies:
     def wake_body(self, body: Integer) -> None:
         """Wakes a body, and the pile that it is part of."""
         with self._lock:
-            self._call("wake_body", integer(body, "body", 64))
+            self._call("wake_body", body_id(body))
 
     def _read_ids(self, bodies: ArrayLike | None) -> Ids:
         if bodies is not None:
-            return integers(bodies, "bodies", (None,), np.uint64)
+            return body_ids(bodies, "bodies", (None,))
         if self._ids is None:
             ids = self._space.listed("u8", "world_list_bodies", self._handle, guess=len(self))
             self._ids = np.sort(ids)

@@ -90,10 +90,15 @@ def _write_shapes(space: Space, defs: NDArray[Any], given: Any) -> Hull | list[S
     shapes = list(given)
     if len(shapes) != len(defs):
         raise ValueError(f"shape: expected one or {len(defs)}, not {len(shapes)}")
-    packed = {shape: packed_shape(shape, space) for shape in set(shapes)}
-    for row, shape in enumerate(shapes):
-        defs["shape"][row] = packed[shape]
-    return shapes
+    places = {shape: place for place, shape in enumerate(dict.fromkeys(shapes))}
+    packed = space.zeros("shape", len(places))
+    for shape, place in places.items():
+        try:
+            packed[place] = packed_shape(shape, space)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"shape: row {shapes.index(shape)}: {error}") from None
+    defs["shape"] = packed[[places[shape] for shape in shapes]]
+    return shapes if any(isinstance(shape, Hull) for shape in places) else None
 
 
 def write(space: Space, defs: NDArray[Any], settings: Mapping[str, Any]) -> Parts:
@@ -188,9 +193,11 @@ class Holdings:
         for row in np.flatnonzero(parents).tolist():
             self._riders.setdefault(int(parents[row]), set()).add(int(bodies[row]))
 
-    def release(self, gone: Iterable[int], has_body: Callable[[int], bool]) -> None:
-        """Lets go for some bodies that are gone, and for the riders that went with them."""
-        for body in gone if self._parts else ():
+    def release(self, bodies: Ids, has_body: Callable[[int], bool]) -> None:
+        """Lets go for those of some bodies that are gone, and for the riders that went too."""
+        for body in bodies.tolist() if self._parts else ():
+            if (body not in self._parts and body not in self._riders) or has_body(body):
+                continue
             self._parts.pop(body, None)
             for rider in self._riders.pop(body, ()):
                 if not has_body(rider):

@@ -1,7 +1,7 @@
 """A set of boxes that is kept from frame to frame."""
 
 import threading
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple, Self, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +13,16 @@ from ._arrays import (
     check,
     check_boxes,
     doubles,
-    integers,
     numbers,
     outwards,
+    selection,
     shaped,
     space_of,
     vector,
 )
 from ._library import SPACES, Space, lent
 from ._pairs import PAIR, BroadSettings, BroadStats
-from ._structs import Filter, make_def, packed_filter, packed_filters, record
+from ._structs import Filter, make_def, naming, packed_filter, packed_filters, record
 
 
 class PairChanges(NamedTuple):
@@ -56,7 +56,8 @@ class BoxSet:
     def __init__(self, **settings: Unpack[BroadSettings]) -> None:
         self._def = make_def(SPACES[2], "broad_def", BroadSettings, settings)
         self._lock = threading.RLock()
-        self._start(SPACES[2])
+        with naming(settings):
+            self._start(SPACES[2])
 
     def _start(self, space: Space) -> None:
         self._handle, self._space = space.call("box_set_create", self._def), space
@@ -67,6 +68,12 @@ class BoxSet:
         self._is_changed = np.zeros(0, bool)
         self._is_rounded = False  # Until some box is, the library's pairs need no sifting.
         self._false_pairs = np.zeros(0, np.int64)
+
+    def __copy__(self) -> Self:
+        raise TypeError("a box set cannot be copied")
+
+    def __repr__(self) -> str:
+        return f"<BoxSet of {len(self)} boxes>"
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self._is_present))
@@ -82,7 +89,7 @@ class BoxSet:
         return exact, narrow
 
     def _read_ids(self, given: ArrayLike) -> NDArray[np.uint32]:
-        ids = integers(np.atleast_1d(numbers(given, "ids")), "ids", (None,), np.uint32)
+        ids = selection(given, "ids")
         check(ids < len(self._is_present), "ids", "names no box")
         check(self._is_present[ids], "ids", "names no box")
         return ids

@@ -28,6 +28,7 @@ from ._structs import choice, fill
 Side: TypeAlias = Literal["low_x", "high_x", "low_y", "high_y"]
 
 _SPACE = SPACES[2]
+_MOST_SHADED = 20_000  # A picture of more cells has only their outlines, which keeps it small.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -77,6 +78,8 @@ class Tile:
 def _packed_palette(palette: Sequence[Tile]) -> NDArray[Any]:
     packed = _SPACE.zeros("tile", len(palette))
     for row, tile in enumerate(palette):
+        if not isinstance(tile, Tile):
+            raise TypeError(f"palette: row {row}: expected a Tile, not {type(tile).__name__}")
         item, name = packed[row, ...], f"palette[{row}].corners"
         corners = vectors(tile.corners, name, _SPACE)
         if len(corners) > constants["MAX_TILE_CORNERS"]:
@@ -109,10 +112,13 @@ class Grid(Level):
     ) -> None:
         tiles = _packed_palette([Tile.empty(), Tile.solid()] if palette is None else palette)
         indices = integers(cells, "cells", (None, None), np.uint16)
+        if indices.size == 0:
+            raise ValueError("cells: there are none")
         check(indices < len(tiles), "cells", f"is past the palette's {len(tiles)} tiles")
         settings = _SPACE.default("grid_def")
         settings["origin"] = vector(origin, "origin", _SPACE)
         settings["cell_size"] = one_or_each(floats, cell_size, "cell_size", (), 2)
+        check(settings["cell_size"] > 0, "cell_size", "is not above zero", has_rows=False)
 
         def try_tiles(rows: slice) -> None:
             _SPACE.call("level_create_grid", None, tiles[rows], len(tiles[rows]), None, 1, 1)
@@ -122,10 +128,22 @@ class Grid(Level):
             self._own(_SPACE, _SPACE.call("level_create_grid", settings, *arrays, is_long=True))
         except Error as error:
             raise locate(error, len(tiles), try_tiles) from None
-        self._cells, self._tile_count = indices, len(tiles)
+        self._cells, self._tiles, self._def = indices, tiles, settings
 
     def __repr__(self) -> str:
         return f"<Grid of {self._cells.shape[1]} by {self._cells.shape[0]} cells>"
+
+    def _solids(self) -> list[NDArray[Any]]:
+        cells = self.cells
+        is_solid = (self._tiles["corner_count"] > 2) & ~self._tiles["one_way"].any(axis=1)
+        y, x = np.nonzero(is_solid[cells])
+        if len(x) > _MOST_SHADED:
+            return []
+        tiles = self._tiles[cells[y, x]]
+        corners = np.column_stack([x, y])[:, np.newaxis] + tiles["corners"]
+        corners = self._def["origin"] + self._def["cell_size"] * corners
+        counts = tiles["corner_count"]
+        return [corners[counts == count, :count] for count in np.unique(counts)]
 
     @property
     def cells(self) -> NDArray[np.uint16]:
@@ -152,7 +170,7 @@ class Grid(Level):
         check((places >= 0) & (places < self._cells.shape[::-1]), "cells", "is outside the grid")
         given = numbers(tiles, "tiles")
         indices = integers(given, "tiles", (len(places),) if given.ndim else (), np.uint16)
-        check(indices < self._tile_count, "tiles", "is past the palette")
+        check(indices < len(self._tiles), "tiles", "is past the palette")
         with self._editing():
             for place, index in zip(places, np.broadcast_to(indices, len(places)), strict=True):
                 _SPACE.call("level_set_cell", self._handle, place, int(index))

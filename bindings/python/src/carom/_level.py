@@ -25,6 +25,7 @@ from ._arrays import (
     outwards,
     paths,
     real,
+    selection,
     space_of,
     vector,
     vectors,
@@ -38,6 +39,7 @@ from ._sharing import Shared
 from ._structs import (
     Filter,
     make_def,
+    naming,
     packed_filter,
     packed_rotation,
     record,
@@ -92,11 +94,15 @@ class Level(Shared):
             for name in ("flags", "categories", "tags")
             if (values := plain.pop(name, None)) is not None
         }
+        if "flags" in lists:
+            unknown = lists["flags"] & ~np.uint32(SURFACE_ONE_WAY | SURFACE_DISABLED)
+            check(unknown == 0, "flags", "has an unknown flag")
         packed = make_def(space, "level_def", LevelSettings, plain)
         for name, values in lists.items():
             packed[name] = values.ctypes.data
         arrays = points, len(points), surfaces, len(surfaces)
-        self._own(space, space.call("level_create", packed, *arrays, is_long=True))
+        with naming(plain):
+            self._own(space, space.call("level_create", packed, *arrays, is_long=True))
 
     @staticmethod
     def room(box: ArrayLike) -> "Level":
@@ -151,7 +157,12 @@ class Level(Shared):
             repr(self)[1:-1] if title is None else title,
             self._up() if up is None else vector(up, "up", self._space),
             file.spawns if file else [],
+            solids=self._solids(),
         )
+
+    def _solids(self) -> list[NDArray[Any]]:
+        """The polygons to shade in a picture, as arrays of shape (n, corners, 2)."""
+        return []
 
     def _up(self) -> Floats:
         return self.file.up if self.file else np.eye(self.dimensions, dtype=np.float32)[1]
@@ -176,7 +187,7 @@ class Level(Shared):
 
     def _cast_many(self, count: int, function: str, *arguments: object) -> Records:
         hits = self._space.zeros("hit", count)
-        with self._reader():
+        with self._reader(), naming(["threads"]):
             self._space.call(f"level_{function}", self._handle, *arguments, hits, is_long=True)
         return hits
 
@@ -198,8 +209,7 @@ class Level(Shared):
 
     def set_enabled(self, surfaces: ArrayLike, enabled: bool) -> None:
         """Switches one surface or many off or on, as for a door. It waits for any step to end."""
-        listed = np.atleast_1d(numbers(surfaces, "surfaces"))
-        listed = integers(listed, "surfaces", (None,), np.uint32)
+        listed = selection(surfaces, "surfaces")
         check(listed < self.stats.surfaces, "surfaces", "names no surface")
         with self._editing():
             self._space.call("level_set_enabled", self._handle, listed, len(listed), bool(enabled))
@@ -257,7 +267,8 @@ class Level(Shared):
         threads: int = 1,
     ) -> Records:
         """The same for balls, with one radius or one for each."""
-        rays = paths(starts, moves, self._space)
+        radii = numbers(radii, "radii")
+        rays = paths(starts, moves, self._space, len(radii) if radii.ndim else 1)
         count = len(rays[0])
         sizes = one_or_each(floats, radii, "radii", (), count)
         check(sizes >= 0, "radii", "is negative")

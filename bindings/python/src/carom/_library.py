@@ -14,6 +14,7 @@ from . import _core
 class Error(ValueError):
     """The library refused a call. `status` names the cause as C does, such as "stale_id"."""
 
+    __module__ = "carom"  # As a traceback should name it.
     status: str
 
 

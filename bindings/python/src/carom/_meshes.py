@@ -6,11 +6,11 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import ArrayLike, Floats, real, vector
+from ._arrays import ArrayLike, Floats, check, real, vector
 from ._level import Level
 from ._level_records import Hit
 from ._library import SPACES, handle_of, lent
-from ._structs import Filter, fill, make_def, record
+from ._structs import Filter, fill, make_def, naming, record
 
 _SPACE = SPACES[3]
 
@@ -85,8 +85,8 @@ class DecalSettings(TypedDict, total=False):
 class Decal:
     """A rectangle laid on a 3D level as a sticker would be, as a mesh that is ready to draw.
 
-    It is centred on a hit on that level, or on the level's nearest point to a point. Its height
-    runs along `up`, as nearly as the surface allows.
+    It is centred on a hit on that level, which may be a row of a batch, or on the level's nearest
+    point to a point. Its height runs along `up`, as nearly as the surface allows.
     """
 
     positions: Floats
@@ -100,7 +100,7 @@ class Decal:
     def __init__(
         self,
         level: Level,
-        at: Hit | ArrayLike,
+        at: Hit | np.void | ArrayLike,
         up: ArrayLike,
         width: float,
         height: float,
@@ -108,12 +108,15 @@ class Decal:
     ) -> None:
         packed = make_def(_SPACE, "decal_def", DecalSettings, settings)
         scene = handle_of(level, Level, _SPACE)
+        if isinstance(at, np.void):
+            check(at["found"], "at", "is a miss")
+            at = record(Hit, _SPACE, "hit", at)
         if isinstance(at, Hit):
             function, place = "decal_create_at_hit", _packed_hit(at)
         else:
             function, place = "decal_create", vector(at, "at", _SPACE)
         frame = vector(up, "up", _SPACE), real(width, "width"), real(height, "height")
-        with level._reader():
+        with level._reader(), naming(settings):
             decal = _SPACE.call(function, packed, scene, place, *frame, is_long=True)
 
         mesh = _SPACE.fetched("decal_mesh", "decal_get_mesh", decal)

@@ -6,6 +6,7 @@ what is found is then sifted on the numbers that were given.
 
 import math
 import threading
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ClassVar, Literal, TypeAlias, TypedDict, Unpack
@@ -27,7 +28,7 @@ from ._arrays import (
     space_of,
 )
 from ._library import SPACES, Error, Space, lent
-from ._structs import Simd, make_def, packed_filters, record
+from ._structs import Simd, make_def, naming, packed_filters, record
 
 Method: TypeAlias = Literal["sweep", "axes", "quadtree", "sectors", "brute"]
 _Sets: TypeAlias = dict[str, NDArray[Any]]  # One or two arrays, by the names that errors give them.
@@ -79,15 +80,22 @@ def _frame(rows: NDArray[np.float64], space: Space) -> tuple[NDArray[np.float64]
     return sample[2 * quarter], math.ldexp(1, min(-math.frexp(spread)[1], 1000))
 
 
-def _ranks(sets: _Sets, space: Space) -> _Sets:
+def _ranks(sets: Sequence[NDArray[Any]], space: Space) -> list[NDArray[np.float64]]:
     """Boxes that overlap just as these do, with each bound replaced by its rank on its axis."""
-    alike = len({boxes.dtype for boxes in sets.values()}) == 1
-    joined = np.concatenate([boxes if alike else boxes.astype(object) for boxes in sets.values()])
+    alike = len({boxes.dtype for boxes in sets}) == 1
+    joined = np.concatenate([boxes if alike else boxes.astype(object) for boxes in sets])
     ranks = np.empty(joined.shape)
     for axis in range(space.dimensions):
         sides = joined[:, axis :: space.dimensions]
         ranks[:, axis :: space.dimensions] = np.unique(sides, return_inverse=True)[1].reshape(-1, 2)
-    return dict(zip(sets, np.split(ranks, [len(next(iter(sets.values())))]), strict=False))
+    return np.split(ranks, [len(sets[0])])[: len(sets)]
+
+
+def _boxes_round(centres: NDArray[np.float64], radii: NDArray[np.float64]) -> NDArray[np.float64]:
+    """With room for the pairs that the sieve accepts by a rounding."""
+    with np.errstate(over="ignore"):
+        reach = radii[..., np.newaxis] * (1 + 2.0**-49)
+        return np.hstack([centres - reach, centres + reach])
 
 
 def _check_balls(centres: _Sets, radii: _Sets) -> None:
@@ -113,7 +121,8 @@ class Broad:
         self._def = make_def(SPACES[2], "broad_def", BroadSettings, settings)
         self._lock = threading.RLock()
         self._space = SPACES[2]
-        self._handle = self._space.call("broad_create", self._def)
+        with naming(settings):
+            self._handle = self._space.call("broad_create", self._def)
         self._load = 0  # The boxes and pairs of the last search.
 
     @property
@@ -128,11 +137,9 @@ class Broad:
         # A search empties the processor's caches, so each further line here would cost tenfold.
         if filters is None and type(boxes) is np.ndarray and _is_ready(boxes):
             try:
+                space, n = SPACES[boxes.shape[1] // 2], len(boxes)
                 with self._lock:
-                    space, count = SPACES[boxes.shape[1] // 2], len(boxes)
-                    return self._find(space, "broad_find_pairs", count, boxes, count).astype(
-                        np.intp
-                    )
+                    return self._find(space, "broad_find_pairs", n, boxes, n).astype(np.intp)
             except Error:
                 check_boxes(boxes, "boxes")
                 raise
@@ -192,10 +199,23 @@ class Broad:
         return self._find(space, function, sum(map(len, sets)), *arguments)
 
     def _search_and_sift(
-        self, space: Space, sets: list[Floats], filters: _Filters, sieve: str, *originals: object
+        self,
+        space: Space,
+        narrow: list[Floats],
+        get_wide: Callable[[], list[NDArray[np.float64]]],
+        filters: _Filters,
+        sieve: str,
+        *originals: object,
     ) -> Indices:
         with self._lock:
-            found = self._search(space, sets, filters)
+            try:
+                found = self._search(space, narrow, filters)
+            except Error as error:
+                if error.status != "too_many_pairs":
+                    raise
+                # Narrowing can merge a cluster that lies far from the rest, but not its ranks.
+                ranks = [boxes.astype(np.float32) for boxes in _ranks(get_wide(), space)]
+                found = self._search(space, ranks, filters)
             try:
                 kept = np.empty(found.shape, np.intp)
                 count = space.ask(sieve, found, len(found), *originals, kept, is_long=True)
@@ -211,22 +231,25 @@ class Broad:
                 with self._lock:
                     return self._search(space, narrow, filters).astype(np.intp)
             if all(map(fits_doubles, sets.values())):
-                return self._pairs_of_doubles(space, sets, filters)
+                return self._pairs_of_doubles(space, [*map(doubles, sets.values())], filters)
         except Error:
             for name, boxes in sets.items():
                 check_boxes(boxes, name)
             raise
         for name, boxes in sets.items():
             check_boxes(boxes, name)
-        return self._pairs_of_doubles(space, _ranks(sets, space), filters)
+        return self._pairs_of_doubles(space, _ranks([*sets.values()], space), filters)
 
-    def _pairs_of_doubles(self, space: Space, sets: _Sets, filters: _Filters) -> Indices:
-        wide = [doubles(boxes) for boxes in sets.values()]
+    def _pairs_of_doubles(
+        self, space: Space, wide: list[NDArray[np.float64]], filters: _Filters
+    ) -> Indices:
         frame = _frame(max(wide, key=len), space)
         narrow = [np.empty(boxes.shape, np.float32) for boxes in wide]
         for boxes, narrowed in zip(wide, narrow, strict=True):
             space.call("narrow_boxes", boxes, len(boxes), *frame, narrowed, is_long=True)
-        return self._search_and_sift(space, narrow, filters, "sift_boxes", wide[0], wide[-1])
+        return self._search_and_sift(
+            space, narrow, lambda: wide, filters, "sift_boxes", wide[0], wide[-1]
+        )
 
     def _ball_pairs(
         self, given: dict[str, ArrayLike], given_radii: dict[str, ArrayLike], filters: _Filters
@@ -256,7 +279,13 @@ class Broad:
         narrow = [np.empty((len(rows), 2 * space.dimensions), np.float32) for rows in centres]
         for originals, narrowed in zip(balls, narrow, strict=True):
             space.call("narrow_balls", *originals, len(narrowed), *frame, narrowed, is_long=True)
-        return self._search_and_sift(space, narrow, filters, "sift_balls", *balls[0], *balls[-1])
+
+        def get_wide() -> list[NDArray[np.float64]]:
+            return [_boxes_round(rows, sizes) for rows, sizes, _ in balls]
+
+        return self._search_and_sift(
+            space, narrow, get_wide, filters, "sift_balls", *balls[0], *balls[-1]
+        )
 
     def _pairs_of_exact_balls(
         self, space: Space, given: _Sets, given_radii: _Sets, filters: _Filters

@@ -20,7 +20,7 @@ _Doubles: TypeAlias = NDArray[np.float64]
 
 _SIDE, _MARGIN, _HEADING = 640, 12, 24  # In pixels.
 _COLOURS = {"surface": "#334155", "body": "#2563eb", "impact": "#dc2626"}
-_MOST_PATH_LINES = 40_000  # More are drawn as pixels, which keeps a notebook small and quick.
+_MOST_PATH_LINES = 10_000  # More are drawn as pixels, which keeps a notebook small and quick.
 _ENDLESS = 1e14  # A region with no end reaches the library's limit, and should not set the scale.
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -105,6 +105,12 @@ def _as_path(lines: _Doubles, colour: str) -> str:
     return f'<path d="{path}" fill="none" stroke="{colour}" stroke-linecap="round"/>'
 
 
+def _as_shade(polygons: _Doubles) -> str:
+    outline = "M" + " ".join(["{:.1f} {:.1f}"] * polygons.shape[1])
+    path = "".join(outline.format(*corners.flat) for corners in polygons)
+    return f'<path d="{path}" fill="#cbd5e1"/>'
+
+
 def _text(x: float, y: float, words: str) -> str:
     safe = html.escape(_NOT_XML.sub("\ufffd", words))
     return f'<text x="{x:.1f}" y="{y:.1f}">{safe}</text>'
@@ -128,8 +134,9 @@ def draw(
     up: Floats,
     places: Sequence[tuple[str, Floats]],
     view: Floats | None = None,
+    solids: Sequence[NDArray[Any]] = (),
 ) -> Picture:
-    """Draws layers of lines, each of shape (n, 2, dimensions), and named places."""
+    """Draws layers of lines, each of shape (n, 2, dimensions), named places and shaded polygons."""
     n, to_page = len(up), _projection(up)
     flat = {
         name: (lines.reshape(-1, n) @ to_page).reshape(-1, 2, 2) for name, lines in layers.items()
@@ -142,7 +149,7 @@ def draw(
     scale = _SIDE / ((high - low).max() or 1)
     size = (high - low) * scale
 
-    marks = []
+    marks = [_as_shade((polygons @ to_page - low) * scale) for polygons in solids]
     for name, colour in _COLOURS.items():
         lines = _clipped((flat.get(name, np.zeros((0, 2, 2))) - low) * scale, size)
         if len(lines) > _MOST_PATH_LINES:

@@ -11,6 +11,7 @@ from ._arrays import (
     ArrayLike,
     Floats,
     Indices,
+    check,
     floats,
     numbers,
     one_or_each,
@@ -52,6 +53,7 @@ class Region(Native):
                 one_or_each(floats, offsets, "offsets", (), len(given)),
             ]
         )
+        check(planes[:, :-1].any(axis=1), "normals", "is zero")
         self._own(space, space.call("region_create", None, planes, len(planes)))
 
     def __deepcopy__(self, memo: object) -> Self:

@@ -1,14 +1,26 @@
 """Keywords into C's defs, and C's answers into Python's objects."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache, partial
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import ArrayLike, Floats, Records, check, floats, integers, numbers, one_or_each, real
-from ._library import Field, Space, choices, fields, spellings
+from ._arrays import (
+    ArrayLike,
+    Floats,
+    Records,
+    body_ids,
+    check,
+    doubles,
+    floats,
+    integers,
+    numbers,
+    one_or_each,
+)
+from ._library import Error, Field, Space, ask, choices, fields, spellings
 
 Simd: TypeAlias = Literal["auto", "scalar", "sse2", "avx2", "avx512", "neon"]
 T = TypeVar("T")
@@ -22,6 +34,12 @@ class Filter(NamedTuple):
 
 
 _words = partial(integers, dtype=np.uint32)
+
+
+def simd_resolve(cap: Simd = "auto") -> Simd:
+    """The instruction set that an object with the setting `simd=cap` uses on this processor."""
+    resolved = ask("carom_simd_resolve", choice(cap, "cap", "carom_simd"))
+    return cast(Simd, spellings["carom_simd"][resolved])
 
 
 def packed_filter(given: Filter | None) -> NDArray[np.uint32] | None:
@@ -42,15 +60,21 @@ def choice(given: object, name: str, enum: str) -> int:
     return options[given]
 
 
+def _turns(angles: NDArray[Any], name: str) -> Floats:
+    """Each angle's cosine and sine."""
+    floats(angles, name, (None,) * angles.ndim)
+    exact = doubles(angles)
+    return np.stack([np.cos(exact), np.sin(exact)], axis=-1).astype(np.float32)
+
+
 def packed_rotation(given: ArrayLike | None, space: Space) -> Floats:
     """One rotation for C, from its numbers or from an angle in 2D."""
     if given is None:
         return space.zeros("rotation")
-    if space.dimensions == 2 and numbers(given, "rotation").ndim == 0:
-        real(given, "rotation")
-        angle = np.asarray(given, np.float64)
-        return np.array([np.cos(angle), np.sin(angle)], np.float32)
-    return floats(given, "rotation", space.dtype("rotation").shape)
+    array = numbers(given, "rotation")
+    if space.dimensions == 2 and array.ndim == 0:
+        return _turns(array, "rotation")
+    return floats(array, "rotation", space.dtype("rotation").shape)
 
 
 def check_keywords(given: Collection[str], known: type) -> None:
@@ -87,8 +111,12 @@ def fill(space: Space, struct: str, defs: NDArray[Any], values: Mapping[str, Any
             target, convert = target.view((np.uint32, (2,))), _words
         elif kind == "bool":
             convert = _flags
-        elif kind.endswith("_rotation") and (value is None or numbers(value, name).ndim == 0):
-            value = packed_rotation(value, space)
+        elif kind == "carom_body":
+            convert = body_ids
+        elif kind.endswith("_rotation") and value is None:
+            value = space.zeros("rotation")
+        elif kind == "carom2_rotation" and numbers(value, name).ndim <= defs.ndim:
+            value = _turns(numbers(value, name), name)
         if defs.ndim == 0:
             target[...] = convert(numbers(value, name), name, target.shape)
         else:
@@ -101,6 +129,17 @@ def make_def(space: Space, struct: str, known: type, values: Mapping[str, Any]) 
     settings = space.default(struct)
     fill(space, struct, settings, values)
     return settings
+
+
+@contextmanager
+def naming(settings: Collection[str]) -> Iterator[None]:
+    """The library does not say which field of a def it refused, so this lists those given."""
+    try:
+        yield
+    except Error as error:
+        if error.status in ("bad_def", "bad_setting") and settings:
+            error.args = (f"{' or '.join(settings)}: is out of range",)
+        raise
 
 
 def unpacked(space: Space, struct: str, item: Any) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from ._library import SPACES, handle_of, lent, spellings
 from ._pairs import Method
 from ._picture import Picture, draw, finest_detail
 from ._queries import Queries
-from ._structs import Simd, make_def, record, spelled
+from ._structs import Simd, make_def, naming, record, spelled
 
 
 class WorldSettings(TypedDict, total=False):
@@ -80,7 +80,8 @@ class World(Queries):
         self._level, self._holdings, self._ids = level, Holdings(), None
         self._lock = threading.RLock()
         self._join({"level": level})
-        self._handle, self._space = space.call("world_create", self._def, ground), space
+        with naming(settings):
+            self._handle, self._space = space.call("world_create", self._def, ground), space
         self._is_settled = level is not None or dimensions is not None
         self._gravity: Floats | None = None
         if gravity is not None:
@@ -168,9 +169,9 @@ class World(Queries):
             try:
                 self._call("step", seconds, is_long=True)
             finally:
-                gone = self._report("departure")["body"].tolist()
+                gone = self._report("departure")["body"]
                 self._holdings.release(gone, self.has_body)
-                self._ids = None if gone else ids
+                self._ids = None if len(gone) else ids
 
     def _report(self, kind: str) -> NDArray[Any]:
         with self._lock:
