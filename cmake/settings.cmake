@@ -4,7 +4,9 @@ function(carom_apply_settings target)
         C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
     target_compile_definitions(${target} PRIVATE _DEFAULT_SOURCE)
     if(MSVC)
-        target_compile_options(${target} PRIVATE /W3 /fp:precise)
+        target_compile_options(${target} PRIVATE /W3 /fp:precise /utf-8
+            $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>
+            $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
         return()
     endif()
     # The same bits everywhere: no fused multiply-add, and no fast maths from a parent project.

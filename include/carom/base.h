@@ -80,6 +80,11 @@ CAROM_API const char *carom_status_message(carom_status status);
 /// The version of the library that is linked, in the form of `CAROM_VERSION`.
 CAROM_API const char *carom_version(void);
 
+/// Whether the calling thread rounds to nearest and keeps denormals, as C does at start-up. Audio
+/// and graphics libraries, and any built with fast maths, may switch on flush-to-zero. Results are
+/// the same bits as elsewhere only if this holds on every thread that runs Carom's work.
+CAROM_API bool carom_arithmetic_is_standard(void);
+
 /// Where an object gets its memory. All zeros means the C library's heap. An object calls these
 /// only on the thread that called it, and needs no particular alignment. A level's may be called
 /// by several threads at once, if they query it at once. `context` must outlive the object.

@@ -15,8 +15,13 @@ ALWAYS_INLINE uint32_t count_bits(uint32_t bits) { return (uint32_t)__builtin_po
 /// `bits` is not zero.
 ALWAYS_INLINE uint32_t lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
 #else
+#ifdef _MSC_VER
+#define ALWAYS_INLINE static __forceinline
+#define NEVER_INLINE __declspec(noinline)
+#else
 #define ALWAYS_INLINE static inline
 #define NEVER_INLINE
+#endif
 #define UNLIKELY(condition) (condition)
 #define UNROLL
 
@@ -24,10 +29,9 @@ static inline void prefetch(const void *address) { (void)address; }
 
 static inline uint32_t count_bits(uint32_t bits)
 {
-    uint32_t count = 0;
-    for (; bits != 0; bits &= bits - 1)
-        count++;
-    return count;
+    bits -= bits >> 1 & 0x55555555u;
+    bits = (bits & 0x33333333u) + (bits >> 2 & 0x33333333u);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0Fu) * 0x01010101u >> 24;
 }
 
 static inline uint32_t lowest_bit(uint32_t bits) { return count_bits(~bits & (bits - 1)); }

@@ -1,21 +1,28 @@
 // Which of the instruction sets that were compiled in this processor can run.
 #include "carom/base.h"
 
+#ifdef _MSC_VER
+#include <windows.h>
+#define HAS_AVX2() IsProcessorFeaturePresent(PF_AVX2_INSTRUCTIONS_AVAILABLE)
+#else
+#define HAS_AVX2() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
+#endif
+
 static bool can_run(carom_simd simd)
 {
     switch (simd) {
-#ifdef CAROM_HAS_AVX512
+#if defined(CAROM_HAS_AVX2) || defined(CAROM_HAS_AVX512)
     case CAROM_SIMD_SSE2:
         return true;
     case CAROM_SIMD_AVX2:
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-               __builtin_cpu_supports("popcnt");
-    case CAROM_SIMD_AVX512:
-#ifdef CAROM_EMULATE_AVX512
-        return true;
-#else
-        return __builtin_cpu_supports("avx512f");
+        return HAS_AVX2();
 #endif
+#if defined(CAROM_EMULATE_AVX512)
+    case CAROM_SIMD_AVX512:
+        return true;
+#elif defined(CAROM_HAS_AVX512)
+    case CAROM_SIMD_AVX512:
+        return __builtin_cpu_supports("avx512f");
 #endif
 #ifdef CAROM_HAS_NEON
     case CAROM_SIMD_NEON:

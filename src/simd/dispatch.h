@@ -8,14 +8,28 @@
 /// The most lanes of any instruction set, and so the padding that an array needs for any kernel.
 enum { MAX_LANES = 16 };
 
-/// The table that the file being compiled defines. The build sets KERNEL_SUFFIX.
-#define KERNELS(name) JOIN(NAME(name), KERNEL_SUFFIX)
-
 #define KERNELS_FOR(name, suffix) JOIN(NAME(name), suffix)
+
+/// The table that the file being compiled defines.
+#if defined(KERNEL_AVX512)
+#define KERNELS(name) KERNELS_FOR(name, _avx512)
+#elif defined(KERNEL_AVX2)
+#define KERNELS(name) KERNELS_FOR(name, _avx2)
+#elif defined(KERNEL_SSE2)
+#define KERNELS(name) KERNELS_FOR(name, _sse2)
+#elif defined(KERNEL_NEON)
+#define KERNELS(name) KERNELS_FOR(name, _neon)
+#elif defined(KERNEL_SIMD128)
+#define KERNELS(name) KERNELS_FOR(name, _simd128)
+#else
+#define KERNELS(name) KERNELS_FOR(name, _scalar)
+#endif
 
 /// Applies `X(name, SET, suffix)` to each instruction set that this build has besides scalar.
 #if defined(CAROM_HAS_AVX512)
 #define VECTOR_SETS(X, name) X(name, SSE2, _sse2) X(name, AVX2, _avx2) X(name, AVX512, _avx512)
+#elif defined(CAROM_HAS_AVX2)
+#define VECTOR_SETS(X, name) X(name, SSE2, _sse2) X(name, AVX2, _avx2)
 #elif defined(CAROM_HAS_NEON)
 #define VECTOR_SETS(X, name) X(name, NEON, _neon)
 #elif defined(CAROM_HAS_SIMD128)
