@@ -56,3 +56,6 @@ if(CAROM_BUILD_TOOLS)
         target_link_libraries(soak_mover_${dimension} PRIVATE carom::io)
     endforeach()
 endif()
+
+add_subdirectory(tour)
+add_test(NAME tour COMMAND tour)
