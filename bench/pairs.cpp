@@ -16,7 +16,7 @@ const char pairs_description[] =
     "fastest, or that adding the boxes would take too long.";
 const Table pairs_tables[] = {{"Pairs in 2D", pairs_description, "ms a frame", "Speed-up"},
                               {"Pairs in 3D", pairs_description, "ms a frame", "Speed-up"}};
-const Table growth_table = {"Pairs: threads and growth",
+const Table growth_table = {"Pairs: threads, growth and instruction sets",
                             "The uniform scene. The ratio is the first time over the second.",
                             "ms a frame", "Ratio"};
 const Table memory_table = {"Pairs: memory", "The uniform scene, without the list of pairs.",
@@ -76,6 +76,13 @@ Method carom_method(const std::string &name, const carom_broad_def &def)
             }};
 }
 
+Method capped_method(const std::string &name, carom_simd cap)
+{
+    carom_broad_def def = carom_broad_def_default();
+    def.simd = cap;
+    return carom_method(name, def);
+}
+
 std::vector<Method> methods_for(const Options &options, size_t dimensions)
 {
     const std::pair<const char *, carom_broad_method> other_carom_methods[] = {
@@ -127,12 +134,17 @@ class Referee
         return {method.name, method.is_peer, run};
     }
 
+    // Carom's, in the last frame that was timed, without the list of pairs.
+    double bytes_a_box() const { return double(bytes) / double(scene.count); }
+
   private:
     double time_frame(const std::string &name, PairFinder &finder, int frame)
     {
         scene.go_to(frame);
         PairList list = {};
         double seconds = seconds_of([&] { list = finder.find(); });
+        if (const auto *carom = dynamic_cast<const CaromFinder *>(&finder))
+            bytes = carom->bytes() - list.count * sizeof(carom_pair);
         uint64_t answer = digest(list);
         if (answers.emplace(frame, answer).first->second != answer)
             throw std::runtime_error(name + " and Carom differ in frame " + std::to_string(frame));
@@ -141,6 +153,7 @@ class Referee
 
     BoxScene scene;
     std::map<int, uint64_t> answers;
+    size_t bytes = 0;
 };
 
 // Races the methods that are still in, and marks those that are to go no further.
@@ -216,18 +229,49 @@ void bench_threads(Bench &bench, size_t dimensions)
     bench.add(growth_table, {name, times, first_over_second(times), at_least(1.6)});
 }
 
-void bench_growth(Bench &bench, size_t dimensions)
+void bench_growth(Bench &bench, size_t dimensions, size_t count, const char *large_name,
+                  const char *small_name, Schedule schedule)
 {
-    std::string name = row_name(dimensions, "growth", 1000000);
-    if (!bench.wants(name))
+    std::string name = row_name(dimensions, "growth", count),
+                bytes_name = row_name(dimensions, "memory", count);
+    if (!bench.wants(name) && !bench.wants(bytes_name))
         return;
     carom_broad_def def = broad_def(bench.options, CAROM_BROAD_SWEEP);
-    Referee large(Layout::uniform, dimensions, bench.size(1000000, 10 * tiny_count));
-    Referee small(Layout::uniform, dimensions, bench.size(100000, tiny_count));
+    Referee large(Layout::uniform, dimensions, bench.size(count, 10 * tiny_count));
+    Referee small(Layout::uniform, dimensions, bench.size(count / 10, tiny_count));
     auto times = bench.race(
-        {large.enter(carom_method("A million", def)), small.enter(carom_method("100,000", def))},
-        {2, 4, 3});
+        {large.enter(carom_method(large_name, def)), small.enter(carom_method(small_name, def))},
+        schedule);
     bench.add(growth_table, {name, times, first_over_second(times), at_most(15)});
+    bench.add(memory_table, {bytes_name, {}, large.bytes_a_box(), at_most(100)});
+}
+
+void bench_avx2(Bench &bench, size_t dimensions)
+{
+    std::string name = row_name(dimensions, "avx2", 100000);
+    if (!bench.wants(name) || carom_simd_resolve(CAROM_SIMD_AVX512) != CAROM_SIMD_AVX512)
+        return;
+    Referee referee(Layout::uniform, dimensions, bench.size(100000, tiny_count));
+    auto times = bench.race({referee.enter(capped_method("AVX2", CAROM_SIMD_AVX2)),
+                             referee.enter(capped_method("AVX-512", CAROM_SIMD_AVX512))},
+                            {2, 6, 4});
+    bench.add(growth_table, {name, times, first_over_second(times), at_most(1.35)});
+}
+
+// The peers come closest where there are few boxes.
+void bench_sse2(Bench &bench, size_t dimensions)
+{
+    for (const Scene &scene : scenes) {
+        std::string name = row_name(dimensions, std::string("sse2/") + scene.name, sizes[0].count);
+        if (!bench.wants(name) || carom_simd_resolve(CAROM_SIMD_SSE2) != CAROM_SIMD_SSE2)
+            continue;
+        std::vector<Method> methods = {capped_method("Carom", CAROM_SIMD_SSE2)};
+        for (const Method &method : methods_for(bench.options, dimensions))
+            if (method.is_peer)
+                methods.push_back(method);
+        std::vector<Entry> times = run_round(bench, scene.layout, dimensions, sizes[0], methods);
+        bench.add(pairs_tables[dimensions - 2], {name, times, speedup(times), at_least(1)});
+    }
 }
 
 void bench_memory(Bench &bench, size_t dimensions, size_t count)
@@ -251,11 +295,11 @@ void bench_pairs(Bench &bench)
         for (const Scene &scene : scenes)
             bench_scene(bench, scene, dimensions);
     for (size_t dimensions : dimension_counts) {
+        bench_sse2(bench, dimensions);
+        bench_avx2(bench, dimensions);
         bench_threads(bench, dimensions);
-        bench_growth(bench, dimensions);
-    }
-    for (size_t dimensions : dimension_counts) {
         bench_memory(bench, dimensions, 100000);
-        bench_memory(bench, dimensions, 1000000);
+        bench_growth(bench, dimensions, 1000000, "A million", "100,000", {2, 4, 3});
+        bench_growth(bench, dimensions, 10000000, "Ten million", "A million", {1, 3, 1});
     }
 }

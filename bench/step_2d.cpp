@@ -20,6 +20,9 @@ const Table bullet_table = {
     "A crowd in a box, with and without one body of a millionth of the mass that "
     "starts at 500 radii a step.",
     "ms a step", "Ratio"};
+const Table growth_table = {"The 2D step: threads, growth and instruction sets",
+                            "Carom alone. The ratio is the first time over the second.",
+                            "ms a step", "Ratio"};
 const Table memory_table = {"The 2D world's memory", "A crowd in a box, once it has warmed up.",
                             "bytes a body, or allocations in 50 steps", "Carom"};
 
@@ -52,6 +55,41 @@ Crowd make_gas(const std::string &place, size_t count, double radii_per_step)
     Arena shape = place == "box" ? Arena::box(1, 1) : Arena::freedoom(place);
     Arena arena = shape.scaled_to_area(double(count) * body_area / fill);
     return {arena, scatter(arena, count, speed_of(radii_per_step), 1.3f)};
+}
+
+// Takes lattice cells in order, since drawing them at random is slow for millions.
+Crowd make_vast_gas(size_t count)
+{
+    const float pitch = 1.3f, play = 0.29f;
+    auto across = size_t(std::sqrt(double(count) * body_area / fill) / pitch);
+    Crowd crowd = {Arena::box(float(across) * pitch, float(across) * pitch), {}};
+    crowd.bodies.reserve(count);
+    Random random(2);
+    auto place = [&](size_t cell) {
+        return float((double(cell) + 0.5) * pitch + random.centred(play));
+    };
+    for (size_t cell = 0, cells = across * across; cell < cells; cell++)
+        if (random.between(0, double(cells - cell)) < double(count - crowd.bodies.size()))
+            crowd.bodies.push_back({{place(cell % across), place(cell / across)},
+                                    random_direction(random, speed_of(0.5)),
+                                    1});
+    return crowd;
+}
+
+// Starts already packed, 40 bodies deep, so that it need not be waited for.
+Crowd make_packed_pile(size_t count)
+{
+    const size_t depth = 40, across = count / depth;
+    const double pitch = 2.01 * body_radius;
+    Crowd crowd = {
+        Arena::box(float((double(across) + 0.5) * pitch), 2 * depth), {}, {0, -10}, 0.5f};
+    for (size_t row = 0; row < depth; row++)
+        for (size_t column = 0; column < across; column++)
+            crowd.bodies.push_back({{float((double(column) + (row % 2 ? 1 : 0.5)) * pitch),
+                                     float((double(row) * std::sqrt(0.75) + 0.5) * pitch)},
+                                    {0, 0},
+                                    1});
+    return crowd;
 }
 
 // Equal numbers of circles, capsules and boxes, turned at random, each as wide as a circle.
@@ -139,9 +177,9 @@ bool suits_tree(const Crowd &crowd)
 }
 
 std::vector<Entry> race_chipmunk(const Bench &bench, const Crowd &crowd, Schedule schedule,
-                                 bool two_threads = false)
+                                 bool two_threads = false, std::optional<carom_simd> cap = {})
 {
-    carom_simd simd = bench.options.simd;
+    carom_simd simd = cap.value_or(bench.options.simd);
     Race race;
     race.enter("Carom", false, crowd, std::make_unique<CaromStepper>(crowd, simd));
     if (two_threads)
@@ -162,25 +200,85 @@ std::vector<Entry> race_chipmunk(const Bench &bench, const Crowd &crowd, Schedul
 struct Size {
     size_t count;
     Schedule schedule;
-    double target, two_thread_target; // 0 for no such row.
+    double target, two_thread_target, two_thread_gain; // 0 for no such row.
 };
 
-const Size sizes[] = {
-    {10000, {20, 10, 8}, 6, 0}, {100000, {6, 4, 3}, 16, 0}, {1000000, {3, 3, 1}, 24, 38}};
+const Size sizes[] = {{10000, {20, 10, 8}, 6, 0, 0},
+                      {100000, {6, 4, 3}, 16, 0, 1.6},
+                      {1000000, {3, 3, 1}, 24, 38, 1.6}};
 
 void bench_size(Bench &bench, const std::string &place, const Size &size)
 {
     std::string name = "step2d/" + place + "/" + count_name(size.count);
-    bool two_threads = size.two_thread_target > 0 && bench.wants(name + "/threads");
+    bool two_threads = (size.two_thread_target > 0 && bench.wants(name + "/threads")) ||
+                       (size.two_thread_gain > 0 && bench.wants(name + "/gain"));
     if (!bench.wants(name) && !two_threads)
         return;
     Crowd crowd = make_gas(place, bench.size(size.count, tiny_count), 0.5);
     std::vector<Entry> times = race_chipmunk(bench, crowd, size.schedule, two_threads);
     bench.add(step_table, {name, times, speedup(times), at_least(size.target)});
-    if (two_threads) {
-        times.erase(times.begin());
+    if (!two_threads)
+        return;
+    bench.add(growth_table, {name + "/gain",
+                             {times[0], times[1]},
+                             first_over_second(times),
+                             at_least(size.two_thread_gain)});
+    times.erase(times.begin());
+    if (size.two_thread_target > 0)
         bench.add(step_table,
                   {name + "/threads", times, speedup(times), at_least(size.two_thread_target)});
+}
+
+void bench_pile_threads(Bench &bench)
+{
+    const std::string name = "step2d/pile/100k/gain";
+    if (!bench.wants(name))
+        return;
+    Crowd crowd = make_packed_pile(bench.size(100000, tiny_count));
+    Race race;
+    race.enter("Carom", false, crowd, std::make_unique<CaromStepper>(crowd, bench.options.simd));
+    race.enter("Carom, 2 threads", false, crowd,
+               std::make_unique<CaromStepper>(crowd, bench.options.simd, 2));
+    std::vector<Entry> times = race.run(bench, {12, 3, 2});
+    bench.add(growth_table, {name, times, first_over_second(times), at_least(1)});
+}
+
+void bench_growth(Bench &bench)
+{
+    const std::string name = "step2d/growth/10m", bytes_name = "step2d/memory/bytes/10m";
+    if (!bench.wants(name) && !bench.wants(bytes_name))
+        return;
+    Crowd large = make_vast_gas(bench.size(10000000, tiny_count)),
+          small = make_vast_gas(large.bodies.size() / 10);
+    auto stepper = std::make_unique<CaromStepper>(large, bench.options.simd);
+    const CaromStepper &measured = *stepper;
+    Race race;
+    race.enter("Ten million", false, large, std::move(stepper));
+    race.enter("A million", false, small,
+               std::make_unique<CaromStepper>(small, bench.options.simd));
+    std::vector<Entry> times = race.run(bench, {1, 3, 1});
+    bench.add(growth_table, {name, times, first_over_second(times), at_most(15)});
+    bench.add(
+        memory_table,
+        {bytes_name, {}, double(measured.bytes()) / double(large.bodies.size()), at_most(400)});
+}
+
+void bench_instruction_sets(Bench &bench)
+{
+    const std::string wide_name = "step2d/avx2/100k", narrow_name = "step2d/sse2/10k";
+    if (bench.wants(wide_name) && carom_simd_resolve(CAROM_SIMD_AVX512) == CAROM_SIMD_AVX512) {
+        Crowd crowd = make_gas("box", bench.size(100000, tiny_count), 0.5);
+        Race race;
+        race.enter("AVX2", false, crowd, std::make_unique<CaromStepper>(crowd, CAROM_SIMD_AVX2));
+        race.enter("AVX-512", false, crowd,
+                   std::make_unique<CaromStepper>(crowd, CAROM_SIMD_AVX512));
+        std::vector<Entry> times = race.run(bench, {6, 6, 3});
+        bench.add(growth_table, {wide_name, times, first_over_second(times), at_most(1.35)});
+    }
+    if (bench.wants(narrow_name) && carom_simd_resolve(CAROM_SIMD_SSE2) == CAROM_SIMD_SSE2) {
+        auto times =
+            race_chipmunk(bench, make_gas("box", 10000, 0.5), {10, 4, 5}, false, CAROM_SIMD_SSE2);
+        bench.add(step_table, {narrow_name, times, speedup(times), at_least(1)});
     }
 }
 
@@ -237,12 +335,13 @@ void bench_memory(Bench &bench)
     if (!bench.wants(bytes_name) && !bench.wants(allocations_name))
         return;
     size_t count = bench.size(100000, tiny_count);
-    CaromStepper stepper(make_gas("box", count, 0.5), bench.options.simd);
+    size_t counted = 0;
+    CaromStepper stepper(make_gas("box", count, 0.5), bench.options.simd, 1, &counted);
     auto allocations_in = [&](int steps) {
-        stepper.allocations = 0;
+        counted = 0;
         for (int i = 0; i < steps; i++)
             stepper.step();
-        return double(stepper.allocations);
+        return double(counted);
     };
     allocations_in(50);
     double allocations = allocations_in(50), bytes = double(stepper.bytes()) / double(count);
@@ -263,5 +362,8 @@ void bench_step_2d(Bench &bench)
     }
     bench_pile(bench);
     bench_bullet(bench);
+    bench_pile_threads(bench);
+    bench_instruction_sets(bench);
+    bench_growth(bench);
     bench_memory(bench);
 }

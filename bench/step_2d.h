@@ -29,12 +29,13 @@ class Stepper
 class CaromStepper : public Stepper
 {
   public:
-    CaromStepper(const Crowd &crowd, carom_simd simd, uint32_t threads = 1);
+    // Given `allocations`, it counts them there, and does without the default allocator's huge
+    // pages.
+    CaromStepper(const Crowd &crowd, carom_simd simd, uint32_t threads = 1,
+                 size_t *allocations = nullptr);
     void step() override;
     std::vector<Body> bodies() const override;
     size_t bytes() const { return carom2_world_get_stats(world.get())->bytes; }
-
-    size_t allocations = 0; // So far.
 
   private:
     Level level;

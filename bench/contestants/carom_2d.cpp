@@ -45,13 +45,15 @@ std::unique_ptr<Caster> make_carom_caster(const Arena &arena, float radius, caro
     return std::make_unique<CaromCaster>(arena.build_level(simd), radius);
 }
 
-CaromStepper::CaromStepper(const Crowd &crowd, carom_simd simd, uint32_t threads)
+CaromStepper::CaromStepper(const Crowd &crowd, carom_simd simd, uint32_t threads,
+                           size_t *allocations)
     : level(crowd.arena.build_level(simd)), world(nullptr, carom2_world_destroy)
 {
     carom_world_def def = carom_world_def_default();
     def.simd = simd;
     def.threads.count = threads;
-    def.allocator = counting_allocator(&allocations);
+    if (allocations)
+        def.allocator = counting_allocator(allocations);
     carom2_world *created = nullptr;
     check(carom2_world_create(&def, level.get(), &created));
     world.reset(created);

@@ -8,12 +8,15 @@ bool index_reserve(heap *h, body_index *index, size_t count)
 {
     // Tuning gives no tier more buckets than it has bodies, and chained buckets are full.
     size_t buckets = count + count / BUCKET_SIZE + MAX_TIERS;
-    return array_reserve(h, &index->homes, count) && array_reserve(h, &index->buckets, buckets);
+    index->zones.count = index->homes.count;
+    return array_reserve(h, &index->homes, count) && array_reserve(h, &index->zones, count) &&
+           array_reserve(h, &index->buckets, buckets);
 }
 
 void index_release(heap *h, body_index *index)
 {
     array_release(h, &index->homes);
+    array_release(h, &index->zones);
     array_release(h, &index->buckets);
 }
 
@@ -102,12 +105,19 @@ ALWAYS_INLINE home find_home(body_index *index, bounds box, float reach)
     return h;
 }
 
+ALWAYS_INLINE void set_home(body_index *index, uint32_t member, home h)
+{
+    index->homes.items[member] = h;
+    if (index->is_zoned)
+        index->zones.items[member] = zone_of(&index->zoning, &h);
+}
+
 void index_append(body_index *index, const leg *legs, size_t count)
 {
     const leg *added = &legs[count - 1];
     index->homes.count = count;
-    home h = index->homes.items[count - 1] =
-        find_home(index, bounds_at_origin(added), added->reach);
+    home h = find_home(index, bounds_at_origin(added), added->reach);
+    set_home(index, (uint32_t)count - 1, h);
     link_member(index, &index->buckets.items[h.bucket], (uint32_t)count - 1);
     index->tiers[h.tier].population++;
 }
@@ -120,7 +130,7 @@ void index_remove(body_index *index, uint32_t member)
     uint32_t last = (uint32_t)--index->homes.count;
     if (member != last) {
         *find_member(index, last) = member;
-        index->homes.items[member] = index->homes.items[last];
+        set_home(index, member, index->homes.items[last]);
     }
 }
 
@@ -130,8 +140,8 @@ void index_swap(body_index *index, uint32_t one, uint32_t other)
     *first = other;
     *second = one;
     home h = index->homes.items[one];
-    index->homes.items[one] = index->homes.items[other];
-    index->homes.items[other] = h;
+    set_home(index, one, index->homes.items[other]);
+    set_home(index, other, h);
 }
 
 bool index_is_thronged(const body_index *index, uint32_t member)
@@ -147,7 +157,7 @@ bool index_is_thronged(const body_index *index, uint32_t member)
 relocation index_rehome(body_index *index, uint32_t member, bounds box, float reach)
 {
     home old = index->homes.items[member], h = find_home(index, box, reach);
-    index->homes.items[member] = h;
+    set_home(index, member, h);
     return (relocation){member, old.bucket, h.bucket, old.tier, h.tier};
 }
 
@@ -230,15 +240,16 @@ ALWAYS_INLINE void search_tier(const bucket *buckets, const tier *t, bounds box,
 {
     uint32_t low[3] = {0}, high[3] = {0};
     double cells = find_cells(t, box, low, high);
-    if (cells > t->bucket_mask) {
-        for (uint32_t k = 0; k <= t->bucket_mask; k++)
-            reap_chain(buckets, t->first_bucket + k, out);
+    uint32_t first = t->first_bucket, mask = t->bucket_mask;
+    if (cells > mask) {
+        for (uint32_t k = 0; k <= mask; k++)
+            reap_chain(buckets, first + k, out);
         return;
     }
     for (uint32_t z = low[2]; z <= high[2]; z++)
         for (uint32_t y = low[1]; y <= high[1]; y++)
             for (uint32_t x = low[0], row = row_start(t, y, z); x <= high[0]; x++)
-                reap_chain(buckets, t->first_bucket + ((row + x) & t->bucket_mask), out);
+                reap_chain(buckets, first + ((row + x) & mask), out);
 }
 
 size_t index_search(const body_index *index, bounds box, uint32_t *found, size_t capacity)

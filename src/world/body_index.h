@@ -35,11 +35,22 @@ typedef struct {
     uint32_t row : 28; ///< Tells it from the cells of other rows that share its bucket.
 } home;
 
+/// Cuts space into blocks of many cells, which are numbered row by row and wound round a few zones.
+/// A body is in the block that holds the low corner of its home.
+typedef struct {
+    vec corner, scale;
+    uint32_t strides[DIM];
+    uint32_t zone_mask;
+} zoning;
+
 typedef struct {
     tier tiers[MAX_TIERS]; ///< By rising size. The last is a list of whatever fits no other.
     uint32_t tier_count;
-    float crowd_stride; ///< The longest move that suits the fullest tier.
-    ARRAY(home) homes;  ///< One for each body.
+    float crowd_stride;    ///< The longest move that suits the fullest tier.
+    ARRAY(home) homes;     ///< One for each body.
+    ARRAY(uint16_t) zones; ///< Likewise, if `is_zoned`.
+    zoning zoning;
+    bool is_zoned; ///< Tuning clears it.
     ARRAY(bucket) buckets;
     uint32_t free_bucket;
     size_t tuned_for; ///< The number of bodies at the last tuning.
@@ -96,10 +107,10 @@ relocation index_rehome(body_index *index, uint32_t member, bounds box, float re
 /// The other half, for the moves that were made on `copy`.
 void index_relink(body_index *index, const body_index *copy, const relocation *moves, size_t count);
 
-#define index_side_for NAME(index_side_for)
-/// The side of a block that would hold about `count` bodies of the fullest tier, and that tier's
-/// extent.
-double index_side_for(const body_index *index, size_t count, bounds *extent);
+#define index_zone NAME(index_zone)
+/// Lays out blocks that hold about `each` bodies, and keeps every body's zone until the next
+/// tuning.
+void index_zone(body_index *index, size_t each);
 
 #define index_widest_range NAME(index_widest_range)
 /// No less than any edge of any body's `index_range_of`.
@@ -166,6 +177,20 @@ ALWAYS_INLINE void index_update(body_index *index, uint32_t member, bounds box, 
 {
     if (UNLIKELY(!bounds_contain(index->homes.items[member].box, box)))
         index_refile(index, member, box, reach);
+}
+
+ALWAYS_INLINE uint32_t block_along(const zoning *z, vec point, int axis)
+{
+    float along = (AXES(point)[axis] - AXES(z->corner)[axis]) * AXES(z->scale)[axis];
+    return (uint32_t)(int32_t)min_float(max_float(along, 0), 0x1p30f);
+}
+
+ALWAYS_INLINE uint16_t zone_of(const zoning *z, const home *h)
+{
+    uint32_t block = 0;
+    FOR_EACH_AXIS (k)
+        block += block_along(z, h->box.min, k) * z->strides[k];
+    return (uint16_t)(block & z->zone_mask);
 }
 
 /// Where a body may be, and still be found by `index_search`.

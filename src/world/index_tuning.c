@@ -11,6 +11,9 @@ enum { SIZE_CLASSES = 256 };
 // return more bodies to each search; narrower ones cut fast legs into more pieces.
 enum { NEIGHBOURS = 6 * DIM - 2, PROBES = 7 };
 
+// With more zones than full blocks, few of those share one.
+enum { ZONES_PER_BLOCK = 4 };
+
 typedef struct {
     vec centre;
     float nearest[NEIGHBOURS]; ///< Rising distances, along the axis where each is greatest.
@@ -128,6 +131,7 @@ void index_tune(body_index *index, const leg *legs, size_t count)
     index->buckets.count = buckets;
     index->free_bucket = 0;
     index->homes.count = 0;
+    index->is_zoned = false;
     for (size_t filed = 1; filed <= count; filed++)
         index_append(index, legs, filed);
     index->tuned_for = count;
@@ -147,21 +151,40 @@ bool index_needs_tuning(const body_index *index)
     return crowded_list || index->refiled > 8 * count + 64 || count < index->tuned_for / 4;
 }
 
-double index_side_for(const body_index *index, size_t count, bounds *extent)
+/// The side of a block that would hold about `count` of a tier's bodies.
+static double side_for(const tier *t, size_t count)
+{
+    // A typical body's NEIGHBOURS fill a block that is two cells wide.
+    for (size_t cells = 2;; cells += 2) {
+        size_t held = NEIGHBOURS;
+        FOR_EACH_AXIS (k)
+            held *= cells / 2;
+        if (held >= count)
+            return t->cell * (double)cells;
+    }
+}
+
+void index_zone(body_index *index, size_t each)
 {
     const tier *fullest = index->tiers;
     for (const tier *t = index->tiers; t < index->tiers + index->tier_count; t++)
         fullest = t->population > fullest->population ? t : fullest;
-    *extent = fullest->extent;
-
-    // A typical body's NEIGHBOURS fill a block that is two cells wide.
-    for (size_t blocks = 1;; blocks++) {
-        size_t held = NEIGHBOURS;
-        FOR_EACH_AXIS (k)
-            held *= blocks;
-        if (held >= count)
-            return 2 * fullest->cell * (double)blocks;
+    zoning z = {.corner = fullest->extent.min};
+    while (z.zone_mask < UINT16_MAX && z.zone_mask * each < ZONES_PER_BLOCK * index->homes.count)
+        z.zone_mask = 2 * z.zone_mask + 1;
+    double side = side_for(fullest, each);
+    uint32_t stride = 1;
+    FOR_EACH_AXIS (k) {
+        double length = (double)AXES(fullest->extent.max)[k] - AXES(fullest->extent.min)[k];
+        uint32_t blocks = (uint32_t)min_double(max_double(length / side + 0.5, 1), 0x1p30);
+        AXES(z.scale)[k] = (float)min_double(blocks / length, FLT_MAX);
+        z.strides[k] = stride;
+        stride *= blocks;
     }
+    for (size_t member = 0; member < index->homes.count; member++)
+        index->zones.items[member] = zone_of(&z, &index->homes.items[member]);
+    index->zoning = z;
+    index->is_zoned = true;
 }
 
 float index_widest_range(const body_index *index)

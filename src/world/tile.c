@@ -9,7 +9,7 @@
 enum { MOST_SPENT = 128 };
 
 // Views claim this many records at a time: more meet less often, and leave more unused.
-enum { RECORDS_PER_CLAIM = 32 };
+enum { RECORDS_PER_CLAIM = 64 };
 
 static bool may_stay(const world *w, uint32_t number)
 {
@@ -36,13 +36,13 @@ static void add_doubt(world *view, uint32_t number, uint32_t other)
 }
 
 /// Whether every body that could be in the box belongs to one block.
-static bool is_inland(const tiling *all, bounds box)
+static bool is_inland(const world *view, bounds box)
 {
-    bounds corners = bounds_grow(box, all->widest_range);
-    bool inland = all->widest_range < INFINITY;
+    const zoning *z = &view->moving.index.zoning;
+    bounds corners = bounds_grow(box, view->tiling.widest_range);
+    bool inland = view->tiling.widest_range < INFINITY;
     FOR_EACH_AXIS (k)
-        inland &=
-            block_along(&all->layout, corners.min, k) == block_along(&all->layout, corners.max, k);
+        inland &= block_along(z, corners.min, k) == block_along(z, corners.max, k);
     return inland;
 }
 
@@ -50,7 +50,7 @@ static void doubt_foreigners(world *view, uint32_t one, uint32_t other, bounds b
 {
     for (size_t k = 0; k < view->neighbours.count; k++) {
         uint32_t number = view->neighbours.items[k];
-        if (view->tiling.tile_of.items[number] == view->tiling.tile ||
+        if (view->moving.index.zones.items[number] == view->tiling.tile ||
             !bounds_overlap(index_range_of(&view->moving.index, number), box))
             continue;
         add_doubt(view, one, number);
@@ -62,15 +62,13 @@ static void doubt_foreigners(world *view, uint32_t one, uint32_t other, bounds b
 void set_foreigners_aside(world *view, uint32_t one, uint32_t other, bounds box)
 {
     // A box that is inland in another tile's block is out of its body's range, and in doubt anyway.
-    if (!is_inland(&view->tiling, box))
+    if (!is_inland(view, box))
         doubt_foreigners(view, one, other, box);
-    const uint16_t *tile_of = view->tiling.tile_of.items;
-    uint32_t *found = view->neighbours.items, own = view->tiling.tile, kept = 0;
-    for (size_t k = 0, count = view->neighbours.count; k < count; k++) {
-        uint32_t number = found[kept] = found[k];
-        kept += tile_of[number] == own;
-    }
-    view->neighbours.count = kept;
+    const uint16_t *zones = view->moving.index.zones.items;
+    uint32_t *found = view->neighbours.items, own = view->tiling.tile;
+    for (size_t k = 0, count = view->neighbours.count; k < count; k++)
+        if (UNLIKELY(zones[found[k]] != own))
+            found[k] = one;
 }
 
 void note_stray(world *view, uint32_t number, bounds box)
@@ -99,6 +97,9 @@ static void record_and_resolve(world *view, event e)
         return;
     uint32_t place = own->next_record++, numbers[] = {e.body, partner_in(e)};
     record *r = &own->records[place];
+    const record *coming = &own->records[min_size(place + 2, own->end_record - 1)];
+    for (size_t line = 0; line < sizeof *coming; line += HEAP_ALIGNMENT)
+        prefetch((const char *)coming + line);
     track *tracks = view->moving.tracks.items;
     for (int side = 0; side < 2; side++) {
         r->numbers[side] = numbers[side];

@@ -2,6 +2,9 @@
 #include "base/sort.h"
 #include "world/step.h"
 
+// Fetching a report takes as long as planning this many legs.
+enum { COPY_COST = 2 };
+
 static void sort_by_rank(const moment *moments, uint64_t *words, uint64_t *spare, size_t count)
 {
     for (int shift = 0; shift < 64; shift += 32) {
@@ -20,8 +23,8 @@ static size_t sort_reports(world *w)
     uint64_t *words = w->words.items, *spare = w->spare_words.items;
     size_t count = 0;
     for (uint32_t place = 0; place < w->tiling.moments.count; place++) {
-        words[count] = sort_word(float_bits(moments[place].time), place);
-        count += moments[place].stands & moments[place].is_impact;
+        if (moments[place].stands & moments[place].is_impact)
+            words[count++] = sort_word(float_bits(moments[place].time), place);
     }
     sort_by_high_half(words, spare, count);
     for (size_t first = 0, end = 1; first < count; first = end++) {
@@ -57,7 +60,8 @@ static bool list_impacts(world *w)
     size_t count = sort_reports(w);
     if (!array_reserve(&w->heap, &w->impacts, w->impacts.count + count))
         return false;
-    share_out(w, copy_reports, w, count);
+    uint32_t threads = crew_size(w, COPY_COST * count);
+    run_ranges(w->crew.runner, copy_reports, w, count, threads);
     w->impacts.count += count;
     return true;
 }

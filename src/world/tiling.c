@@ -3,7 +3,7 @@
 
 // Smaller tiles even out the threads' loads and fit a nearer cache, and have more of their impacts
 // on a border.
-enum { TILE_SHARES = DIM == 2 ? 8 : 32, TILES_PER_THREAD = DIM == 2 ? 8 : 4, MAX_TILES = 1 << 15 };
+enum { TILE_SHARES = DIM == 2 ? 8 : 32, TILES_PER_THREAD = DIM == 2 ? 8 : 4 };
 
 // The index is searched this much of an overhang farther, so that few bodies stray out of its
 // sight.
@@ -14,47 +14,13 @@ static const float index_leeway = 0.375f;
 static const float most_rewound = 0.3f;
 enum { FIRST_REST = 4, LONGEST_REST = 256 };
 
-static void place_in_tiles(void *context, size_t first, size_t end)
+static void lay_out_tiles(world *w, uint32_t threads)
 {
-    const world *w = context;
-    const tile_layout layout = w->tiling.layout;
-    const home *homes = w->moving.index.homes.items;
-    uint16_t *tile_of = w->tiling.tile_of.items;
-    uint32_t mask = w->tiling.tile_count - 1;
-    for (size_t number = first; number < end; number++) {
-        prefetch(&homes[min_size(number + 64, end - 1)]);
-        uint32_t block = 0;
-        FOR_EACH_AXIS (k)
-            block += block_along(&layout, homes[number].box.min, k) * layout.strides[k];
-        tile_of[number] = (uint16_t)(block & mask);
-    }
-}
-
-static bool lay_out_tiles(world *w, uint32_t threads)
-{
-    tiling *all = &w->tiling;
-    size_t count = set_count(&w->moving);
-    size_t each =
-        min_size(TILE_SHARES * (size_t)w->crew.share, count / (TILES_PER_THREAD * threads));
-    for (all->tile_count = 1; all->tile_count < MAX_TILES && all->tile_count * each < 8 * count;)
-        all->tile_count *= 2;
-    if (!array_reserve(&w->heap, &all->tile_of, count))
-        return false;
-
-    bounds extent;
-    double side = index_side_for(&w->moving.index, each, &extent);
-    tile_layout layout = {.corner = extent.min};
-    uint32_t stride = 1;
-    FOR_EACH_AXIS (k) {
-        double length = (double)AXES(extent.max)[k] - AXES(extent.min)[k];
-        uint32_t blocks = (uint32_t)min_double(max_double(length / side + 0.5, 1), 0x1p30);
-        AXES(layout.scale)[k] = (float)min_double(blocks / length, FLT_MAX);
-        layout.strides[k] = stride;
-        stride *= blocks;
-    }
-    all->layout = layout;
-    share_out(w, place_in_tiles, w, count);
-    return true;
+    body_index *index = &w->moving.index;
+    size_t even_share = set_count(&w->moving) / (TILES_PER_THREAD * (size_t)threads) + 1;
+    if (!index->is_zoned)
+        index_zone(index, min_size(TILE_SHARES * (size_t)w->crew.share, even_share));
+    w->tiling.tile_count = index->zoning.zone_mask + 1;
 }
 
 /// For a counting sort. Each tile's count goes two places on, and filling brings its end one back.
@@ -73,10 +39,10 @@ static void sum_starts(const tiling *all, uint32_t *starts)
         starts[k] += starts[k - 1];
 }
 
-ALWAYS_INLINE uint32_t tile_of_pair(const tiling *all, carom_pair pair)
+ALWAYS_INLINE uint32_t tile_of_pair(const world *w, carom_pair pair)
 {
-    uint32_t tile = all->tile_of.items[pair.a];
-    return tile == all->tile_of.items[pair.b] ? tile : all->tile_count;
+    const uint16_t *zones = w->moving.index.zones.items;
+    return zones[pair.a] == zones[pair.b] ? zones[pair.a] : w->tiling.tile_count;
 }
 
 static bool deal_pairs(world *w)
@@ -88,16 +54,16 @@ static bool deal_pairs(world *w)
         return false;
     uint32_t *starts = all->pair_starts.items;
     for (size_t k = 0; k < count; k++)
-        starts[tile_of_pair(all, pairs[k]) + 2]++;
+        starts[tile_of_pair(w, pairs[k]) + 2]++;
     sum_starts(all, starts);
     for (size_t k = 0; k < count; k++)
-        all->pairs.items[starts[tile_of_pair(all, pairs[k]) + 1]++] = pairs[k];
+        all->pairs.items[starts[tile_of_pair(w, pairs[k]) + 1]++] = pairs[k];
     return true;
 }
 
 static uint32_t tile_of_event(const world *w, event e)
 {
-    return suits_tile(w, e) ? tile_of_pair(&w->tiling, (carom_pair){e.body, partner_in(e)})
+    return suits_tile(w, e) ? tile_of_pair(w, (carom_pair){e.body, partner_in(e)})
                             : w->tiling.tile_count;
 }
 
@@ -120,7 +86,8 @@ static bool deal_events(world *w)
 static bool deal_work(world *w, uint32_t threads)
 {
     const tiling *all = &w->tiling;
-    if (!lay_out_tiles(w, threads) || !deal_pairs(w))
+    lay_out_tiles(w, threads);
+    if (!deal_pairs(w))
         return false;
     const uint32_t *borders = all->pair_starts.items + all->tile_count;
     foresee_pairs(w, all->pairs.items + borders[0], borders[1] - borders[0]);
@@ -268,7 +235,6 @@ bool resolve_by_tiles(world *w)
 
 void tiling_release(heap *h, tiling *all)
 {
-    array_release(h, &all->tile_of);
     array_release(h, &all->pairs);
     array_release(h, &all->events);
     array_release(h, &all->pair_starts);

@@ -41,30 +41,16 @@ typedef struct {
     float time;
 } doubt;
 
-/// Space is cut into blocks, which are numbered row by row and wound round the tiles. A body
-/// belongs to the block that holds the low corner of its home.
-typedef struct {
-    vec corner, scale;
-    uint32_t strides[DIM];
-} tile_layout;
-
-ALWAYS_INLINE uint32_t block_along(const tile_layout *layout, vec point, int axis)
-{
-    float along = (AXES(point)[axis] - AXES(layout->corner)[axis]) * AXES(layout->scale)[axis];
-    return (uint32_t)(int32_t)min_float(max_float(along, 0), 0x1p30f);
-}
-
 typedef struct {
     uint32_t rest,
         last_rest; ///< How many substeps are to go without tiles, since they did not pay.
     size_t wanted_records;
     size_t kept_records; ///< That stood at the end of the last substep.
 
-    // Tile k has the items from starts[k] to starts[k + 1]. The last has what suits no tile.
+    // Tile k is the index's zone k, and has the items from starts[k] to starts[k + 1]. The last has
+    // what suits no tile.
     uint32_t tile_count;
-    tile_layout layout;
-    float widest_range;      ///< Of any body in the index.
-    ARRAY(uint16_t) tile_of; ///< By body.
+    float widest_range; ///< Of any body in the index.
     ARRAY(carom_pair) pairs;
     event_array events;
     index_array pair_starts, event_starts;
@@ -122,7 +108,8 @@ bool suits_tile(const NAME(world) * w, event e);
 void resolve_tile(NAME(world) * view, uint32_t tile, const NAME(world) * whole);
 
 #define set_foreigners_aside NAME(set_foreigners_aside)
-/// Takes other tiles' bodies out of `neighbours`, and notes those near `box` to be checked.
+/// Puts `one` in place of other tiles' bodies in `neighbours`, and notes those near `box` to be
+/// checked.
 void set_foreigners_aside(NAME(world) * view, uint32_t one, uint32_t other, bounds box);
 
 #define note_stray NAME(note_stray)
