@@ -1,11 +1,11 @@
-// The 2D level's index: a binary space partition whose leaves are convex sectors.
+// The 2D level's index: a binary space partition whose leaves are convex sectors, and a tree
+// of boxes for casts.
 //
 // The tree only culls. A wall is filed in every sector that it touches or all but touches, and a
 // walk widens each splitter by a little more than it must, so no rounding here can lose a wall.
 #pragma once
 
-#include "base/array.h"
-#include "level/search.h"
+#include "level/box_tree.h"
 #include "simd/dispatch.h"
 
 enum { MAX_DEPTH = 48, BACK = 0, FRONT = 1 };
@@ -31,10 +31,19 @@ typedef struct {
     float longest; ///< Of its walls, along either axis. It bounds the kernels' rounding.
 } sector;
 
+/// A leaf of the tree of boxes.
+typedef struct {
+    _Alignas(HEAP_ALIGNMENT) float ends[2][DIM][TREE_WIDTH];
+    uint32_t walls[TREE_WIDTH];
+    uint32_t count;
+    float longest; ///< As in a sector.
+} tree_leaf;
+
 typedef struct tree tree;
 
 typedef struct {
     void (*search)(const tree *t, search *s);
+    cast_kernel *cast_ray, *cast_ball;
     survey (*survey)(const tree *t, vec centre, float reach, float far, uint32_t *found,
                      size_t capacity);
     void (*find_nearest)(const tree *t, nearest_search *s);
@@ -50,6 +59,8 @@ struct tree {
     ARRAY(sector) sectors;
     index_array walls;
     ARRAY(float) ends;
+    box_tree boxes; ///< Without nodes if casts are faster through the sectors.
+    tree_leaf *leaves;
     bounds frame;     ///< A little beyond the walls; where the outer sectors' polygons are cut off.
     double tolerance; ///< Far above the rounding of a distance from a splitter, within the frame.
     const tree_kernels *kernels;

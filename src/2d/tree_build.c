@@ -8,6 +8,10 @@ enum { DEFAULT_SECTOR_WALLS = 32 };
 // over, on average, stays in one sector instead.
 enum { COPIES_ALLOWED = 12 };
 
+// Long slanting walls have boxes that overlap. Past this many deep, sectors are the faster to
+// search.
+static const double most_overlap = 4;
+
 typedef struct {
     uint32_t parent; ///< CAROM_NO_INDEX for the root.
     int side, depth;
@@ -154,6 +158,43 @@ static bool grow_tree(builder *b, carom_level_stats *stats)
     return true;
 }
 
+static void lay_out_leaf(tree_leaf *l, const surface *surfaces, const uint32_t *walls,
+                         uint32_t count)
+{
+    *l = (tree_leaf){.count = count};
+    for (uint32_t k = 0; k < count; k++) {
+        const vec *ends = surfaces[l->walls[k] = walls[k]].corners;
+        l->longest = max_float(l->longest, vec_magnitude(vec_subtract(ends[1], ends[0])));
+        for (int end = 0; end < 2; end++)
+            FOR_EACH_AXIS (axis)
+                l->ends[end][axis][k] = AXES(ends[end])[axis];
+    }
+}
+
+static bool make_leaves(heap *h, tree *t, const leaf_plan *plan)
+{
+    t->leaves = heap_allocate(h, plan->leaves.count, sizeof(tree_leaf));
+    if (t->leaves == NULL)
+        return false;
+    for (size_t k = 0; k < plan->leaves.count; k++) {
+        leaf_run run = plan->leaves.items[k];
+        lay_out_leaf(&t->leaves[k], t->surfaces, plan->order + run.first, run.count);
+    }
+    return true;
+}
+
+static bool make_boxes(heap *h, tree *t, size_t count)
+{
+    leaf_plan plan = {0};
+    bool built = box_tree_build(h, &t->boxes, t->surfaces, count, &plan);
+    if (plan.overlap > most_overlap)
+        box_tree_release(h, &t->boxes);
+    else
+        built = built && make_leaves(h, t, &plan);
+    leaf_plan_release(h, &plan);
+    return built;
+}
+
 bool tree_build(heap *h, tree *t, const carom_level_def *def, surface *surfaces, bounds box,
                 carom_level_stats *stats)
 {
@@ -166,7 +207,7 @@ bool tree_build(heap *h, tree *t, const carom_level_def *def, surface *surfaces,
     bool built = b.outlines != NULL && grow_tree(&b, stats);
     heap_release(h, b.outlines);
     array_release(h, &b.fragments);
-    return built;
+    return built && make_boxes(h, t, stats->surfaces);
 }
 
 void tree_release(heap *h, tree *t)
@@ -178,4 +219,6 @@ void tree_release(heap *h, tree *t)
     array_release(h, &t->sectors);
     array_release(h, &t->walls);
     array_release(h, &t->ends);
+    box_tree_release(h, &t->boxes);
+    heap_release(h, t->leaves);
 }

@@ -1,10 +1,7 @@
 // The tree's hot queries. Each culls a sector's walls several at a time, in float, with slack
 // that covers the rounding.
-#include "simd/lanes.h"
+#include "level/follow.h"
 #include "walk.h"
-
-// A bound, with room to spare, on the rounding of a few float operations, relative to their inputs.
-static const float slack = 0x1p-20f;
 
 // This many walls are culled before any is looked at closely, as one word of bits.
 enum { BATCH = 32 };
@@ -25,22 +22,6 @@ ALWAYS_INLINE wall_lanes load_walls(const tree *t, sector s, uint32_t k, vec ori
             lanes_subtract(lanes_load(ends + (2 * end + 1) * s.count), lanes_splat(origin.y));
     }
     return w;
-}
-
-/// The lanes, numbered from `first`, that are below `count`.
-ALWAYS_INLINE lane_mask lanes_below(uint32_t first, uint32_t count)
-{
-    return ints_less(ints_counting_from(first), ints_splat(count));
-}
-
-ALWAYS_INLINE lanes dot(lanes ax, lanes ay, lanes bx, lanes by)
-{
-    return lanes_add(lanes_multiply(ax, bx), lanes_multiply(ay, by));
-}
-
-ALWAYS_INLINE lanes cross(lanes ax, lanes ay, lanes bx, lanes by)
-{
-    return lanes_subtract(lanes_multiply(ax, by), lanes_multiply(ay, bx));
 }
 
 /// Whether the range between `a` and `b` overlaps that from `low` to `high`.
@@ -80,7 +61,7 @@ ALWAYS_INLINE uint32_t cull_walls(wall_lanes w, lane_mask real, corridor c, floa
     return mask_bits(near);
 }
 
-ALWAYS_INLINE uint32_t no_farther_than(const float ahead[BATCH], float most)
+ALWAYS_INLINE uint32_t reached_within(const float ahead[BATCH], float most)
 {
     uint32_t bits = 0;
     UNROLL
@@ -114,9 +95,9 @@ ALWAYS_INLINE void search_batch(const tree *t, sector here, uint32_t first, corr
 
     const uint32_t *walls = t->walls.items + here.first + first;
     if (near & (near - 1)) {
-        uint32_t nearest = lowest_bit(no_farther_than(ahead, least_of(ahead)));
+        uint32_t nearest = lowest_bit(reached_within(ahead, least_of(ahead)));
         search_offer(s, walls[nearest], &t->surfaces[walls[nearest]], true);
-        near &= no_farther_than(ahead, (float)(speed * search_limit(s))) & ~(1u << nearest);
+        near &= reached_within(ahead, (float)(speed * search_limit(s))) & ~(1u << nearest);
     }
     for (; near != 0; near &= near - 1)
         search_offer(s, walls[lowest_bit(near)], &t->surfaces[walls[lowest_bit(near)]], true);
@@ -155,7 +136,7 @@ ALWAYS_INLINE uint32_t descend(walk *w, stretch s)
     return s.link & ~sector_bit;
 }
 
-static void search_walls(const tree *t, search *s)
+static void search_sectors(const tree *t, search *s)
 {
     dvec move = whole_move(&s->path);
     double speed = dvec_length(move);
@@ -177,6 +158,25 @@ static void search_walls(const tree *t, search *s)
         for (uint32_t first = 0; first < here.count; first += BATCH)
             search_batch(t, here, first, c, speed, s);
     }
+}
+
+static void search_walls(const tree *t, search *s)
+{
+    (t->boxes.nodes != NULL ? search_boxes : search_sectors)(t, s);
+}
+
+static void cast_ray(const level *l, vec start, vec move, float radius, uint32_t mask,
+                     NAME(hit) * hit)
+{
+    (l->tree.boxes.nodes != NULL ? cast_ray_in_boxes : cast_by_search)(l, start, move, radius, mask,
+                                                                       hit);
+}
+
+static void cast_ball(const level *l, vec start, vec move, float radius, uint32_t mask,
+                      NAME(hit) * hit)
+{
+    (l->tree.boxes.nodes != NULL ? cast_ball_in_boxes : cast_by_search)(l, start, move, radius,
+                                                                        mask, hit);
 }
 
 ALWAYS_INLINE lanes squared_distances(wall_lanes w)
@@ -293,4 +293,5 @@ static void find_nearest_wall(const tree *t, nearest_search *s)
         }
 }
 
-const tree_kernels KERNELS(tree_kernels) = {search_walls, survey_walls, find_nearest_wall};
+const tree_kernels KERNELS(tree_kernels) = {search_walls, cast_ray, cast_ball, survey_walls,
+                                            find_nearest_wall};

@@ -2,32 +2,39 @@
 #include "directions.h"
 #include "shape/passage.h"
 
+/// All that a core has if it is a segment or a point.
+typedef struct {
+    dvec centre, axis;
+    double half, magnitude;
+} rod;
+
 /// Either may be a point. False if they touch, or are so near that rounding spoils the normal.
-static bool separate_segments(const core *a, const core *b, dvec offset, separation *s)
+ALWAYS_INLINE bool separate_segments(const core *a, const rod *b, dvec offset, separation *s)
 {
-    dvec u = a->turn.axes[0], v = b->turn.axes[0], across = steady_cross(u, v);
+    dvec u = a->turn.axes[0], v = b->axis, across = steady_cross(u, v);
     dvec between = dvec_subtract(dvec_add(offset, a->centre), b->centre);
     double sine_squared = dvec_dot(across, across), along_a = 0;
     if (sine_squared > 0)
         along_a = clamp_within(dvec_dot(dvec_cross(v, between), across) / sine_squared, a->half.x);
-    double along_b = clamp_within(dvec_dot(dvec_add_scaled(between, u, along_a), v), b->half.x);
+    double along_b = clamp_within(dvec_dot(dvec_add_scaled(between, u, along_a), v), b->half);
     dvec way = dvec_add_scaled(between, v, -along_b);
     along_a = clamp_within(-dvec_dot(way, u), a->half.x);
     way = dvec_add_scaled(way, u, along_a);
 
     // What rounding left along a segment would tilt the normal of a small gap.
-    bool within_a = fabs(along_a) < a->half.x, within_b = fabs(along_b) < b->half.x;
+    bool within_a = fabs(along_a) < a->half.x, within_b = fabs(along_b) < b->half;
     if (within_a && within_b && sine_squared > 0x1p-40)
         way = dvec_scale(across, dvec_dot(way, across) / sine_squared);
     else if (within_a || within_b)
         way = dvec_reject(way, within_b ? v : u);
-    double distance = dvec_length(way), tolerance = core_tolerance(a, b, offset, 0);
+    double distance = dvec_length(way),
+           tolerance = tolerance_among(a->magnitude + b->magnitude, offset, 0);
     if (distance <= tolerance)
         return false;
     dvec normal = dvec_unit(way);
     *s = (separation){distance, normal, dvec_add_scaled(b->centre, v, along_b)};
     double gap = dvec_dot(between, normal) - a->half.x * fabs(dvec_dot(u, normal)) -
-                 b->half.x * fabs(dvec_dot(v, normal));
+                 b->half * fabs(dvec_dot(v, normal));
     return gap >= distance - tolerance / 4;
 }
 
@@ -37,7 +44,9 @@ static bool separate_from_edge(const core *a, const core *triangle, int k, dvec 
 {
     dvec from = triangle->corners[k];
     dvec half = dvec_scale(dvec_subtract(triangle->corners[(k + 1) % 3], from), 0.5);
-    core edge = core_of_segment(dvec_add(from, half), half);
+    dvec centre = dvec_add(from, half);
+    double length = dvec_length(half);
+    rod edge = {centre, dvec_unit(half), length, dvec_taxicab(centre) + length};
     return separate_segments(a, &edge, offset, s) &&
            dvec_dot(dvec_subtract(triangle->corners[(k + 2) % 3], s->on_b), s->normal) <= 0;
 }
@@ -74,7 +83,9 @@ bool separate_directly(const core *a, const core *b, dvec offset, separation *s)
         return false;
     if (b->kind == CORE_TRIANGLE)
         return separate_from_triangle(a, b, offset, s);
-    return b->kind <= CORE_SEGMENT && separate_segments(a, b, offset, s);
+    return b->kind <= CORE_SEGMENT &&
+           separate_segments(a, &(rod){b->centre, b->turn.axes[0], b->half.x, b->magnitude}, offset,
+                             s);
 }
 
 /// Whether the whole path stays to one side of the difference, along an axis of any length.

@@ -58,9 +58,10 @@ place_kind tree_locate(const tree *t, vec point)
         return PLACE_OUTSIDE;
     parity p = {.point = point};
     double length = (double)t->frame.max.x - point.x;
+    float magnitude = max_float(vec_magnitude(t->frame.min), vec_magnitude(t->frame.max));
     search s = {.kind = SEARCH_VISIT,
-
                 .path = {.start = point, .move = {1, 0, 0}},
+                .reach = reach_for(magnitude, point, (float)length, 0),
                 .time = length,
                 .visit = {.call = count_crossing, .context = &p, .limit = length}};
     tree_search(t, &s);

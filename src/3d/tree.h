@@ -1,25 +1,24 @@
-// The 3D level's index: a tree of boxes, eight to a node, with up to eight triangles to a leaf.
+// The 3D level's index: a tree of boxes, over leaves that hold a coarse copy of their triangles.
 //
-// The tree only culls, in float, with slack that covers the rounding. Each triangle is in one leaf.
+// The tree only culls, in float, with slack that covers the rounding.
 #pragma once
 
 #include "adjacency.h"
-#include "base/array.h"
-#include "level/search.h"
+#include "level/box_tree.h"
 #include "simd/dispatch.h"
 
-enum { WIDTH = 8, MAX_DEPTH = 24 };
+enum { LATTICE_BITS = 10, LATTICE_STEPS = (1 << LATTICE_BITS) - 1 };
 
-/// A link is a node's index, or this bit with `WIDTH * first + count - 1` for a leaf.
-static const uint32_t leaf_bit = 1u << 31;
-
-/// A child that is not there has an empty box.
+/// A run of facets. Their corners are rounded to a lattice, a word each, so that sixteen triangles
+/// are culled from four cache lines.
 typedef struct {
-    _Alignas(HEAP_ALIGNMENT) float sides[3][2][WIDTH]; ///< For each axis, the lows and the highs.
-    uint32_t links[WIDTH];
-} node;
+    _Alignas(HEAP_ALIGNMENT) uint32_t corners[3][TREE_WIDTH];
+    vec origin;        ///< Of the lattice.
+    float scale, step; ///< Its steps in a unit, and the length of one.
+    uint32_t first, count;
+} tree_leaf;
 
-/// A triangle as the tree keeps it, in one cache line. A leaf is a run of these.
+/// A triangle as the tree keeps it, in one cache line.
 typedef struct {
     surface surface;
     vec normal; ///< Of unit length, or zero.
@@ -32,6 +31,7 @@ typedef struct tree tree;
 
 typedef struct {
     void (*search)(const tree *t, search *s);
+    cast_kernel *cast_ray, *cast_ball;
     void (*search_together)(const tree *t, search *searches, size_t count);
     survey (*survey)(const tree *t, vec centre, float reach, float far, uint32_t *found,
                      size_t capacity);
@@ -41,7 +41,8 @@ typedef struct {
 DECLARE_KERNELS(tree_kernels)
 
 struct tree {
-    ARRAY(node) nodes; ///< The first is the root.
+    box_tree boxes;
+    tree_leaf *leaves;
     facet *facets;
     uint32_t *places;     ///< Of each triangle, among the facets.
     uint32_t *next_edges; ///< As `link_edges` gives them.

@@ -1,294 +1,57 @@
-// Builds the tree from the top down by surface-area cost, over bins of the triangles' centres,
-// after Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies" (2007).
+// Lays out the triangles, and the leaves that cull them, as the tree of boxes plans.
 #include "tree.h"
 
-// More bins find slightly better splits, more slowly.
-enum { BINS = 16 };
-
-// From this depth on, groups are cut into equal parts, which ends any tree within MAX_DEPTH.
-enum { DEEPEST_BY_COST = MAX_DEPTH - 10 };
-
-/// A box in the shape that compilers keep in two vectors. The fourth numbers mean nothing.
-typedef struct {
-    float low[4], high[4];
-} extent;
-
-typedef struct {
-    extent box;
-    uint32_t triangle;
-} item;
-
-/// A run of the builder's items.
-typedef struct {
-    extent box;
-    uint32_t first, count;
-} group;
-
-typedef struct {
-    group contents;
-    uint32_t node, depth;
-} pending;
-
-typedef struct {
-    heap *heap;
-    tree *tree;
-    const surface *surfaces;
-    carom_level_stats *stats;
-    item *items;
-    ARRAY(pending) stack;
-} builder;
-
-static const extent no_extent = {{INFINITY, INFINITY, INFINITY, INFINITY},
-                                 {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
-
-ALWAYS_INLINE void extend(extent *restrict box, const extent *restrict other)
+static bool make_facets(heap *h, tree *t, const surface *surfaces, size_t count,
+                        const uint32_t *order)
 {
-    for (int k = 0; k < 4; k++) {
-        box->low[k] = min_float(box->low[k], other->low[k]);
-        box->high[k] = max_float(box->high[k], other->high[k]);
-    }
-}
-
-/// Half the area of the box's faces, to which the chance that a ray meets it is proportional.
-ALWAYS_INLINE double half_area(const extent *box)
-{
-    double x = box->high[0] - box->low[0], y = box->high[1] - box->low[1];
-    return x * y + (x + y) * (box->high[2] - box->low[2]);
-}
-
-/// A leaf costs the same however full it is.
-ALWAYS_INLINE double cost_of(const extent *box, uint32_t count)
-{
-    uint32_t leaves = (count + WIDTH - 1) / WIDTH;
-    return half_area(box) * leaves;
-}
-
-static group group_of(const item *items, uint32_t first, uint32_t count)
-{
-    group g = {no_extent, first, count};
-    for (uint32_t k = first; k < first + count; k++)
-        extend(&g.box, &items[k].box);
-    return g;
-}
-
-/// Maps the sum of a box's two sides to a bin, on each axis.
-typedef struct {
-    float origin[4], scale[4];
-    int count;
-} binning;
-
-static binning plan_bins(const item *items, uint32_t count)
-{
-    extent sums = no_extent;
-    for (uint32_t i = 0; i < count; i++)
-        for (int k = 0; k < 4; k++) {
-            float sum = items[i].box.low[k] + items[i].box.high[k];
-            sums.low[k] = min_float(sums.low[k], sum);
-            sums.high[k] = max_float(sums.high[k], sum);
-        }
-    binning plan = {.count = (int)min_size(BINS, 4 + count / 4)};
-    for (int k = 0; k < 4; k++) {
-        plan.origin[k] = sums.low[k];
-        plan.scale[k] = ((float)plan.count - 0.01f) / (sums.high[k] - sums.low[k] + 1e-36f);
-    }
-    return plan;
-}
-
-ALWAYS_INLINE int bin_of(const binning *plan, const item *it, int axis)
-{
-    return (int)((it->box.low[axis] + it->box.high[axis] - plan->origin[axis]) * plan->scale[axis]);
-}
-
-typedef struct {
-    extent boxes[BINS];
-    uint32_t counts[BINS];
-} bin_row;
-
-static void fill_bins(const binning *plan, const item *items, uint32_t count, bin_row rows[3])
-{
-    FOR_EACH_AXIS (axis)
-        for (int bin = 0; bin < plan->count; bin++) {
-            rows[axis].boxes[bin] = no_extent;
-            rows[axis].counts[bin] = 0;
-        }
-    for (uint32_t i = 0; i < count; i++) {
-        item it = items[i];
-        int bins[4];
-        for (int k = 0; k < 4; k++)
-            bins[k] = bin_of(plan, &it, k);
-        FOR_EACH_AXIS (axis) {
-            extend(&rows[axis].boxes[bins[axis]], &it.box);
-            rows[axis].counts[bins[axis]]++;
-        }
-    }
-}
-
-typedef struct {
-    double cost;
-    int axis, bin; ///< The bins below this one make the first part.
-} split;
-
-static void try_splits(const bin_row *row, int bin_count, int axis, uint32_t total, split *best)
-{
-    double costs_above[BINS];
-    extent box = no_extent;
-    uint32_t count = 0;
-    for (int bin = bin_count - 1; bin > 0; bin--) {
-        extend(&box, &row->boxes[bin]);
-        costs_above[bin] = cost_of(&box, count += row->counts[bin]);
-    }
-    box = no_extent;
-    count = 0;
-    for (int bin = 1; bin < bin_count && (count += row->counts[bin - 1]) < total; bin++) {
-        extend(&box, &row->boxes[bin - 1]);
-        double cost = cost_of(&box, count) + costs_above[bin];
-        if (cost < best->cost)
-            *best = (split){cost, axis, bin};
-    }
-}
-
-/// Fails if the centres are all in one place.
-static bool split_by_cost(item *all, group whole, group *low, group *high)
-{
-    item *items = all + whole.first;
-    binning plan = plan_bins(items, whole.count);
-    bin_row rows[3];
-    fill_bins(&plan, items, whole.count, rows);
-    split best = {.cost = INFINITY};
-    for (int axis = 0; axis < 3; axis++)
-        try_splits(&rows[axis], plan.count, axis, whole.count, &best);
-    if (best.bin == 0)
-        return false;
-
-    // Swapping every item costs less than a branch that cannot be foreseen.
-    uint32_t below = 0;
-    for (uint32_t i = 0; i < whole.count; i++) {
-        item it = items[i];
-        items[i] = items[below];
-        items[below] = it;
-        below += bin_of(&plan, &it, best.axis) < best.bin;
-    }
-    *low = (group){no_extent, whole.first, below};
-    *high = (group){no_extent, whole.first + below, whole.count - below};
-    for (int bin = 0; bin < plan.count; bin++)
-        extend(bin < best.bin ? &low->box : &high->box, &rows[best.axis].boxes[bin]);
-    return true;
-}
-
-/// Splits the largest part again and again, until the node is full or all its parts are leaves.
-static int divide(item *items, const pending *p, group parts[WIDTH])
-{
-    bool by_cost = p->depth < DEEPEST_BY_COST;
-    parts[0] = p->contents;
-    int count = p->contents.count > 0;
-    for (; count < WIDTH; count++) {
-        int largest = -1;
-        double most = -1;
-        for (int k = 0; k < count; k++) {
-            double size = by_cost ? half_area(&parts[k].box) : parts[k].count;
-            if (parts[k].count > WIDTH && size > most) {
-                largest = k;
-                most = size;
-            }
-        }
-        if (largest < 0)
-            break;
-        group whole = parts[largest];
-        if (by_cost && split_by_cost(items, whole, &parts[largest], &parts[count]))
-            continue;
-        uint32_t half = whole.count / 2;
-        parts[largest] = group_of(items, whole.first, half);
-        parts[count] = group_of(items, whole.first + half, whole.count - half);
-    }
-    return count;
-}
-
-static uint32_t make_leaf(builder *b, group g)
-{
-    for (uint32_t k = g.first; k < g.first + g.count; k++)
-        b->tree->places[b->items[k].triangle] = k;
-    b->stats->leaves++;
-    return leaf_bit | (WIDTH * g.first + g.count - 1);
-}
-
-/// Takes the next node for a group, to be filled in later.
-static bool promise_node(builder *b, group contents, uint32_t depth)
-{
-    tree *t = b->tree;
-    return array_reserve(b->heap, &t->nodes, t->nodes.count + 1) &&
-           array_push(b->heap, &b->stack, (pending){contents, (uint32_t)t->nodes.count++, depth});
-}
-
-static bool make_node(builder *b, const pending *p)
-{
-    group parts[WIDTH];
-    int count = divide(b->items, p, parts);
-    node made = {.links = {0}};
-    for (int k = 0; k < WIDTH; k++)
-        FOR_EACH_AXIS (axis) {
-            const extent *box = k < count ? &parts[k].box : &no_extent;
-            made.sides[axis][0][k] = box->low[axis];
-            made.sides[axis][1][k] = box->high[axis];
-        }
-    for (int k = 0; k < count; k++) {
-        bool is_leaf = parts[k].count <= WIDTH;
-        made.links[k] = is_leaf ? make_leaf(b, parts[k]) : (uint32_t)b->tree->nodes.count;
-        if (!is_leaf && !promise_node(b, parts[k], p->depth + 1))
-            return false;
-    }
-    b->tree->nodes.items[p->node] = made;
-    b->stats->depth = max_size(b->stats->depth, p->depth + 1);
-    return true;
-}
-
-static bool grow_tree(builder *b, uint32_t count)
-{
-    for (uint32_t k = 0; k < count; k++) {
-        bounds box = surface_bounds(&b->surfaces[k]);
-        b->items[k] =
-            (item){{{box.min.x, box.min.y, box.min.z, 0}, {box.max.x, box.max.y, box.max.z, 0}}, k};
-    }
-    bool growing = promise_node(b, group_of(b->items, 0, count), 0);
-    while (growing && b->stack.count > 0) {
-        pending p = b->stack.items[--b->stack.count];
-        growing = make_node(b, &p);
-    }
-    return growing;
-}
-
-static bool trim_nodes(heap *h, tree *t)
-{
-    node *trimmed = heap_allocate(h, t->nodes.count, sizeof(node));
-    if (trimmed == NULL)
-        return false;
-    memcpy(trimmed, t->nodes.items, t->nodes.count * sizeof(node));
-    heap_release(h, t->nodes.items);
-    t->nodes.items = trimmed;
-    t->nodes.capacity = t->nodes.count;
-    return true;
-}
-
-static bool make_facets(heap *h, tree *t, const surface *surfaces, size_t count)
-{
+    t->places = heap_allocate(h, count, sizeof *t->places);
     // Kernels read a whole leaf's worth, so a little past the last.
-    t->facets = heap_allocate(h, count + WIDTH, sizeof(facet));
+    t->facets = t->places != NULL ? heap_allocate(h, count + TREE_WIDTH, sizeof(facet)) : NULL;
     if (t->facets == NULL)
         return false;
-    memset(t->facets + count, 0, WIDTH * sizeof(facet));
-    for (uint32_t k = 0; k < count; k++)
-        t->facets[t->places[k]] = (facet){surfaces[k], narrow(surface_front(&surfaces[k])), k};
+    memset(t->facets + count, 0, TREE_WIDTH * sizeof(facet));
+    for (uint32_t k = 0; k < count; k++) {
+        const surface *f = &surfaces[order[k]];
+        t->facets[k] = (facet){*f, narrow(surface_front(f)), order[k]};
+        t->places[order[k]] = k;
+    }
     return true;
 }
 
-static bool make_nodes(heap *h, tree *t, const surface *surfaces, carom_level_stats *stats)
+static uint32_t lattice_point(const tree_leaf *l, vec corner)
 {
-    builder b = {.heap = h, .tree = t, .surfaces = surfaces, .stats = stats};
-    t->places = heap_allocate(h, stats->surfaces, sizeof *t->places);
-    b.items = t->places != NULL ? heap_allocate(h, stats->surfaces, sizeof(item)) : NULL;
-    bool grown = b.items != NULL && grow_tree(&b, (uint32_t)stats->surfaces);
-    heap_release(h, b.items);
-    array_release(h, &b.stack);
-    return grown && trim_nodes(h, t);
+    dvec steps = dvec_scale(dvec_between(l->origin, corner), l->scale);
+    uint32_t word = 0;
+    FOR_EACH_AXIS (k)
+        word |= (uint32_t)(DAXES(steps)[k] + 0.5) << LATTICE_BITS * k;
+    return word;
+}
+
+static void lay_out_leaf(tree_leaf *l, const facet *all, leaf_run run)
+{
+    const facet *facets = all + run.first;
+    bounds box = bounds_empty();
+    for (uint32_t k = 0; k < run.count; k++)
+        box = bounds_union(box, surface_bounds(&facets[k].surface));
+    float size = max_float(vec_magnitude(vec_subtract(box.max, box.min)), 1e-15f);
+    *l = (tree_leaf){.origin = box.min,
+                     .scale = LATTICE_STEPS / size,
+                     .step = size / LATTICE_STEPS,
+                     .first = run.first,
+                     .count = run.count};
+    for (uint32_t k = 0; k < run.count; k++)
+        FOR_EACH_CORNER (corner)
+            l->corners[corner][k] = lattice_point(l, facets[k].surface.corners[corner]);
+}
+
+static bool make_leaves(heap *h, tree *t, const leaf_plan *plan)
+{
+    t->leaves = heap_allocate(h, plan->leaves.count, sizeof(tree_leaf));
+    if (t->leaves == NULL)
+        return false;
+    for (size_t k = 0; k < plan->leaves.count; k++)
+        lay_out_leaf(&t->leaves[k], t->facets, plan->leaves.items[k]);
+    return true;
 }
 
 bool tree_build(heap *h, tree *t, const carom_level_def *def, surface *surfaces, bounds box,
@@ -297,15 +60,22 @@ bool tree_build(heap *h, tree *t, const carom_level_def *def, surface *surfaces,
     t->frame = box;
     t->kernels = pick_tree_kernels(def->simd);
     t->next_edges = link_edges(h, surfaces, stats->surfaces);
-    bool built = t->next_edges != NULL && make_nodes(h, t, surfaces, stats) &&
-                 make_facets(h, t, surfaces, stats->surfaces);
+    leaf_plan plan = {0};
+    bool built = t->next_edges != NULL &&
+                 box_tree_build(h, &t->boxes, surfaces, stats->surfaces, &plan) &&
+                 make_facets(h, t, surfaces, stats->surfaces, plan.order);
     heap_release(h, surfaces);
+    built = built && make_leaves(h, t, &plan);
+    stats->leaves = plan.leaves.count;
+    stats->depth = plan.depth;
+    leaf_plan_release(h, &plan);
     return built;
 }
 
 void tree_release(heap *h, tree *t)
 {
-    array_release(h, &t->nodes);
+    box_tree_release(h, &t->boxes);
+    heap_release(h, t->leaves);
     heap_release(h, t->facets);
     heap_release(h, t->places);
     heap_release(h, t->next_edges);

@@ -2,15 +2,16 @@
 // step's answer; a pack of them fills those waits.
 #pragma once
 
-#include "tree_course.h"
+#include "level/follow.h"
 
 /// A search that takes turns with others.
 typedef struct {
     course course;
-    float length;
+    leaf_aim aim;
     uint32_t link;
     size_t depth;
-    distances ahead; ///< In the leaf that it is at.
+    uint32_t near; ///< The slots that it may touch, in the leaf that it is at.
+    ranks ahead;   ///< Of those slots.
     trail above;
 } walker;
 
@@ -34,8 +35,8 @@ ALWAYS_INLINE uint32_t open_nodes(pack *p, uint32_t set)
     uint32_t choosing = 0;
     FOR_EACH_WALKER (k, set) {
         walker *r = &p->walkers[k];
-        const node *n = r->above.nodes[r->depth] = &p->tree->nodes.items[r->link];
-        r->depth += cull_boxes(n, &r->course, r->length, &r->above.children[r->depth]) != 0;
+        const box_node *n = r->above.nodes[r->depth] = &p->tree->boxes.nodes[r->link];
+        r->depth += cull_boxes(n, &r->course, &r->above.children[r->depth]) != 0;
         choosing |= (uint32_t)(r->depth > 0) << k;
     }
     return choosing;
@@ -47,16 +48,19 @@ ALWAYS_INLINE uint32_t open_leaves(pack *p, uint32_t set)
     uint32_t choosing = 0, offering = 0;
     FOR_EACH_WALKER (k, set) {
         walker *r = &p->walkers[k];
-        leaf l = leaf_at(p->tree, r->link);
-        r->ahead = p->searches[k].radius > 0 ? cull_leaf(l, &r->course, CASTER_BALL, r->length)
-                                             : cull_leaf(l, &r->course, CASTER_RAY, r->length);
-        offering |= (uint32_t)(no_farther_than(&r->ahead, FLT_MAX) != 0) << k;
+        const tree_leaf *l = &p->tree->leaves[r->link ^ leaf_bit];
+        r->near = p->searches[k].radius > 0
+                      ? cull_leaf(l, &r->course, &r->aim, CASTER_BALL, &r->ahead)
+                      : cull_leaf(l, &r->course, &r->aim, CASTER_RAY, &r->ahead);
+        prefetch(leaf_surface(p->tree, l, lowest_bit(r->near | 1u << l->count)));
+        offering |= (uint32_t)(r->near != 0) << k;
         choosing |= (uint32_t)(r->depth > 0) << k;
     }
     FOR_EACH_WALKER (k, offering) {
         walker *r = &p->walkers[k];
-        r->length =
-            offer_leaf(leaf_at(p->tree, r->link), r->ahead, &r->course, r->length, &p->searches[k]);
+        search *s = &p->searches[k];
+        offer_leaf(p->tree, &p->tree->leaves[r->link ^ leaf_bit], r->near, r->ahead, &r->course,
+                   s->kind, s);
     }
     return choosing;
 }
@@ -72,7 +76,7 @@ ALWAYS_INLINE whereabouts choose_children(pack *p, uint32_t set)
     FOR_EACH_WALKER (k, set) {
         walker *r = &p->walkers[k];
         size_t top = r->depth - 1;
-        uint32_t bits = no_farther_than(&r->above.children[top], r->length);
+        uint32_t bits = no_farther_than(&r->above.children[top], r->course.length);
         r->link = r->above.nodes[top]->links[take_nearest(&r->above.children[top])];
         r->depth = top + ((bits & (bits - 1)) != 0);
         entering |= (uint32_t)(bits != 0) << k;
@@ -80,13 +84,6 @@ ALWAYS_INLINE whereabouts choose_children(pack *p, uint32_t set)
         below_root |= (uint32_t)(top > 0) << k;
     }
     return (whereabouts){entering & ~leaves, entering & leaves, below_root & ~entering};
-}
-
-ALWAYS_INLINE void prefetch_lines(const void *start, size_t bytes)
-{
-    UNROLL
-    for (size_t at = 0; at < bytes; at += HEAP_ALIGNMENT)
-        prefetch((const char *)start + at);
 }
 
 static void search_triangles_together(const tree *t, search *searches, size_t count)
@@ -98,7 +95,7 @@ static void search_triangles_together(const tree *t, search *searches, size_t co
     for (uint32_t k = 0; k < count; k++) {
         walker *r = &p.walkers[k];
         plot_course(&r->course, &searches[k], CASTER_BALL);
-        r->length = length_left(&r->course, &searches[k]);
+        r->aim = aim_at_leaves(&r->course, CASTER_RAY);
         r->link = 0;
         r->depth = 0;
         now.at_nodes |= 1u << k;
@@ -112,9 +109,9 @@ static void search_triangles_together(const tree *t, search *searches, size_t co
         }
         whereabouts next = choose_children(&p, now.choosing);
         FOR_EACH_WALKER (k, next.at_nodes)
-            prefetch_lines(&t->nodes.items[p.walkers[k].link], sizeof(node));
+            prefetch_lines(&t->boxes.nodes[p.walkers[k].link], sizeof(box_node));
         FOR_EACH_WALKER (k, next.at_leaves)
-            prefetch_lines(leaf_at(t, p.walkers[k].link).facets, WIDTH * sizeof(facet));
+            prefetch_lines(&t->leaves[p.walkers[k].link ^ leaf_bit], sizeof(tree_leaf));
         now = (whereabouts){next.at_nodes, now.at_leaves | next.at_leaves, next.choosing};
     }
 }

@@ -4,9 +4,9 @@
 #include "tree_lanes.h"
 
 /// The squared distances to a node's children.
-ALWAYS_INLINE distances measure_boxes(const node *n, vec centre)
+ALWAYS_INLINE ranks measure_boxes(const box_node *n, vec centre)
 {
-    distances squares;
+    ranks squares;
     FOR_EACH_VECTOR (k) {
         lanes gaps[3];
         FOR_EACH_AXIS (axis) {
@@ -16,9 +16,26 @@ ALWAYS_INLINE distances measure_boxes(const node *n, vec centre)
                      lanes_subtract(at, lanes_load(n->sides[axis][1] + k)), lanes_splat(0));
         }
         vec_lanes gap = {gaps[0], gaps[1], gaps[2]};
-        squares.parts[k / LANES] = dot(gap, gap);
+        squares.parts[k / LANES] = rank_slots(k, lanes_below(k, TREE_WIDTH), dot(gap, gap));
     }
     return squares;
+}
+
+ALWAYS_INLINE triangle_lanes load_facets(const facet *facets, vec origin)
+{
+    const float *rows[LANES];
+    UNROLL
+    for (size_t k = 0; k < LANES; k++)
+        rows[k] = (const float *)&facets[k];
+    lanes w[16];
+    UNROLL
+    for (size_t k = 0; k < 16; k += 4)
+        lanes_load_quads(rows, k, w + k);
+    const vec_lanes corners[3] = {{w[0], w[1], w[2]}, {w[3], w[4], w[5]}, {w[6], w[7], w[8]}};
+    const lanes *normal = w + offsetof(facet, normal) / sizeof(float);
+    triangle_lanes t = triangles_from(corners, origin);
+    t.normal = (vec_lanes){normal[0], normal[1], normal[2]};
+    return t;
 }
 
 /// A little under the distance from the origin to each triangle.
@@ -42,14 +59,19 @@ ALWAYS_INLINE lanes measure_triangles(triangle_lanes t)
     return lanes_max(lanes_subtract(distance, lanes_splat(least_length)), zero);
 }
 
-ALWAYS_INLINE distances measure_leaf(leaf l, vec centre)
+typedef struct {
+    const facet *facets;
+    uint32_t count;
+} leaf;
+
+ALWAYS_INLINE ranks measure_leaf(leaf l, vec centre)
 {
-    distances d;
-    for (uint32_t k = 0; k < WIDTH; k += LANES)
-        d.parts[k / LANES] =
-            k < l.count ? or_infinity(lanes_in_leaf(l, k),
-                                      measure_triangles(load_triangles(l.facets + k, centre)))
-                        : lanes_splat(INFINITY);
+    ranks d;
+    for (uint32_t k = 0; k < TREE_WIDTH; k += LANES)
+        d.parts[k / LANES] = k < l.count
+                                 ? rank_slots(k, lanes_below(k, l.count),
+                                              measure_triangles(load_facets(l.facets + k, centre)))
+                                 : ints_splat(LAST_RANK);
     return d;
 }
 
@@ -75,15 +97,16 @@ ALWAYS_INLINE bool tour_next(tour *r, const tree *t, vec centre, float range, le
         return false;
     r->has_begun = true;
     while (!(link & leaf_bit)) {
-        const node *n = node_at(t, link);
-        distances squares = measure_boxes(n, centre);
+        const box_node *n = node_at(&t->boxes, link);
+        ranks squares = measure_boxes(n, centre);
         uint32_t bits = no_farther_than(&squares, square);
         if (bits != 0)
             link = enter_nearest(&r->trail, &r->depth, n, squares, bits);
         else if (!backtrack(&r->trail, &r->depth, square, &link))
             return false;
     }
-    *next = leaf_at(t, link);
+    const tree_leaf *l = &t->leaves[link ^ leaf_bit];
+    *next = (leaf){t->facets + l->first, l->count};
     return true;
 }
 
@@ -94,8 +117,9 @@ static survey survey_triangles(const tree *t, vec centre, float reach, float far
     tour r;
     tour_begin(&r);
     for (leaf l; tour_next(&r, t, centre, max_float(seen.clearance, reach), &l);) {
-        distances d = measure_leaf(l, centre);
-        seen.clearance = min_float(least_distance(&d), seen.clearance);
+        ranks d = measure_leaf(l, centre);
+        seen.clearance =
+            min_float(float_from_bits(least_rank(&d) & ~(uint32_t)SLOT_BITS), seen.clearance);
         uint32_t bits = no_farther_than(&d, min_float(reach, FLT_MAX));
         for (; bits != 0; bits &= bits - 1, seen.count++)
             if (seen.count < capacity)
@@ -109,7 +133,7 @@ static void find_nearest_triangle(const tree *t, nearest_search *s)
     tour r;
     tour_begin(&r);
     for (leaf l; tour_next(&r, t, s->centre, s->range, &l);)
-        for (distances d = measure_leaf(l, s->centre);
+        for (ranks d = measure_leaf(l, s->centre);
              no_farther_than(&d, min_float(s->range, FLT_MAX)) != 0;) {
             const facet *f = &l.facets[take_nearest(&d)];
             nearest_offer(s, f->index, &f->surface);

@@ -45,9 +45,13 @@ static inline double grain_for(const level *l, vec start, double magnitude)
            FLT_MIN;
 }
 
-#define level_cast NAME(level_cast)
 /// The public cast of a ball or a ray, once its arguments are checked.
-void level_cast(const level *l, vec start, vec move, float radius, uint32_t mask, NAME(hit) * hit);
+static inline void level_cast(const level *l, vec start, vec move, float radius, uint32_t mask,
+                              NAME(hit) * hit)
+{
+    cast_kernel *cast = radius > 0 ? l->tree.kernels->cast_ball : l->tree.kernels->cast_ray;
+    cast(l, start, move, radius, mask, hit);
+}
 
 #define level_cast_group NAME(level_cast_group)
 /// Up to SEARCH_GROUP public casts, whose arguments are checked. Null `radii` means rays.
@@ -77,11 +81,18 @@ static inline survey level_survey(const level *l, vec centre, float reach, float
     return tree_survey(&l->tree, centre, reach, far, found, capacity);
 }
 
-#define level_visit NAME(level_visit)
+#define level_visit_with NAME(level_visit_with)
+/// `level_visit`, for a caster that may be known to be a capsule.
+void level_visit_with(const level *l, vec start, vec move, double radius, const visitation *v);
+
 /// Offers every enabled surface, whatever its category, that a box of these `half` extents, rounded
 /// by `radius`, may touch while it moves from `start` by up to `limit` times `move`. Conservative
 /// by many roundings; roughly nearest first; may offer one twice. The visitor may lower `*limit`;
 /// surfaces met exactly at the limit are still offered, and a negative one ends the visit. The
 /// surface lasts only for the call.
-void level_visit(const level *l, vec start, vec move, vec half, double radius, double limit,
-                 surface_visitor *visit, void *context);
+static inline void level_visit(const level *l, vec start, vec move, vec half, double radius,
+                               double limit, surface_visitor *visit, void *context)
+{
+    visitation v = {.half = half, .call = visit, .context = context, .limit = limit};
+    level_visit_with(l, start, move, radius, &v);
+}

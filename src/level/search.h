@@ -16,6 +16,7 @@ typedef void surface_visitor(void *context, uint32_t index, const surface *f, do
 
 typedef struct {
     vec half;
+    vec axis; ///< If the caster is a capsule within that box, from its centre to one end; or zero.
     surface_visitor *call;
     void *context;
     double limit; ///< As the visitor sees it. The search's own ends where the level does.
@@ -37,7 +38,8 @@ typedef struct {
     search_kind kind;
     exact_ray path;
     double radius;
-    double reach; ///< Surfaces this near to the path must be offered.
+    float reach; ///< As `reach_for` gives it: surfaces this near to the path must be offered.
+    float least_radius; ///< No ball as large as this is a speck at any surface.
     uint32_t mask;
 
     uint32_t best;        ///< CAROM_NO_INDEX until there is one.
@@ -53,6 +55,16 @@ typedef struct {
     elbow_room room;
     visitation visit;
 } search;
+
+/// How near to a path a tree must look, for a caster of this radius in a level of this magnitude.
+/// It leaves room for a safe position, which takes 12 of the level's grains, and for a float
+/// kernel's rounding: 2 epsilons of the start, and 16 of the caster and of the way gone.
+ALWAYS_INLINE float reach_for(float magnitude, vec start, float length, float radius)
+{
+    float away = vec_magnitude(start), travel = min_float(length, away + (magnitude + radius));
+    float least = (1 + 0x1p-16f) * radius + (0x1p-40f * magnitude + 16 * FLT_MIN);
+    return (least + 16 * FLT_EPSILON * away) + 40 * FLT_EPSILON * travel;
+}
 
 ALWAYS_INLINE bounds surface_bounds(const surface *f)
 {
@@ -91,6 +103,8 @@ ALWAYS_INLINE bool note_start_inside(search *s, const surface *f, uint32_t index
 /// A ball too small for double to tell from a point, at this surface's scale, is cast as a ray.
 ALWAYS_INLINE bool is_speck(const search *s, const surface *f)
 {
+    if (!UNLIKELY(s->radius < s->least_radius))
+        return false;
     float scale = vec_magnitude(s->path.start);
     FOR_EACH_AXIS (k)
         scale = max_float(scale, vec_magnitude(f->corners[k]));
@@ -106,9 +120,9 @@ ALWAYS_INLINE void note_crowding(search *s, const surface *f)
 }
 
 /// The time at which a surface that faces the path stops it, or infinity.
-ALWAYS_INLINE double time_of_hit(const search *s, const surface *f)
+ALWAYS_INLINE double time_of_hit(search_kind kind, const search *s, const surface *f)
 {
-    if (s->kind == SEARCH_RAY || (s->kind == SEARCH_BALL && is_speck(s, f)))
+    if (kind == SEARCH_RAY || (kind == SEARCH_BALL && is_speck(s, f)))
         return surface_cast_ray(f, &s->path);
     if (!surface_blocks(f, s->mask, s->path.start, s->path.move))
         return INFINITY;
@@ -123,11 +137,13 @@ ALWAYS_INLINE void offer_to_visitor(search *s, uint32_t index, const surface *f)
     s->time = min_double(s->visit.limit, s->time);
 }
 
+/// `kind` is the search's own, given apart so that it can be a constant.
 /// `near_start` may be false if the surface is known to be out of reach of the path's start.
-ALWAYS_INLINE void search_offer(search *s, uint32_t index, const surface *f, bool near_start)
+ALWAYS_INLINE void search_offer_as(search_kind kind, search *s, uint32_t index, const surface *f,
+                                   bool near_start)
 {
-    if (UNLIKELY(s->kind >= SEARCH_ROOM)) {
-        if (s->kind == SEARCH_VISIT)
+    if (UNLIKELY(kind >= SEARCH_ROOM)) {
+        if (kind == SEARCH_VISIT)
             offer_to_visitor(s, index, f);
         else if (surface_faces(f, s->mask, s->path.start))
             note_crowding(s, f);
@@ -136,10 +152,9 @@ ALWAYS_INLINE void search_offer(search *s, uint32_t index, const surface *f, boo
     if (!surface_faces(f, s->mask, s->path.start))
         return;
     s->bystanders[s->bystander_count++ % MAX_BYSTANDERS] = f;
-    if (s->kind == SEARCH_BALL &&
-        (near_start ? note_start_inside(s, f, index) : s->depth_squared > 0))
+    if (kind == SEARCH_BALL && (near_start ? note_start_inside(s, f, index) : s->depth_squared > 0))
         return;
-    double time = time_of_hit(s, f);
+    double time = time_of_hit(kind, s, f);
     bool is_better = time < s->time;
     if (UNLIKELY(time == s->time))
         is_better = index < s->best;
@@ -149,6 +164,19 @@ ALWAYS_INLINE void search_offer(search *s, uint32_t index, const surface *f, boo
     s->best ^= (s->best ^ index) & (0u - is_better);
     s->time = min_double(time, s->time);
 }
+
+ALWAYS_INLINE void search_offer(search *s, uint32_t index, const surface *f, bool near_start)
+{
+    search_offer_as(s->kind, s, index, f, near_start);
+}
+
+/// The public cast of a ray or a ball, once its arguments are checked.
+typedef void cast_kernel(const NAME(level) * l, vec start, vec move, float radius, uint32_t mask,
+                         NAME(hit) * hit);
+
+#define cast_by_search NAME(cast_by_search)
+/// Serves any tree that has no kernel of its own for casts.
+cast_kernel cast_by_search;
 
 typedef struct {
     size_t count;    ///< Of surfaces found, which may be more than were written.

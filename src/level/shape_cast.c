@@ -18,13 +18,15 @@ enum { MAX_NEARBY = 24 };
 /// A surface that may come within the margin of the path.
 typedef struct {
     uint32_t index;
+    surface surface;
+    core core;
     double earliest; ///< When it may first do so.
     arrival arrival;
     double tie; ///< How much earlier the arrival might be, but for rounding.
 } nearby_surface;
 
 typedef struct shape_cast shape_cast;
-typedef void nearby_visitor(shape_cast *c, const nearby_surface *n, const surface *f);
+typedef void nearby_visitor(shape_cast *c, const nearby_surface *n);
 
 struct shape_cast {
     shape_probe probe;
@@ -34,10 +36,12 @@ struct shape_cast {
     double time;  ///< Of the first arrival, or 1.
     double depth; ///< Of the deepest start inside.
     uint32_t best;
+    surface met; ///< That surface, if there is one.
+    core met_core;
     dvec normal;
 
-    size_t count; ///< It goes on rising when the list is full.
-    nearby_surface nearby[MAX_NEARBY];
+    size_t count;                          ///< It goes on rising when the list is full.
+    nearby_surface nearby[MAX_NEARBY + 1]; ///< The last is a spare, for when it is full.
     nearby_visitor *reviewer;
 
     /// A point of the path, a float near it, and the surface that objects most to the step between.
@@ -80,12 +84,15 @@ NEVER_INLINE static arrival arrive_thinly(const shape_cast *c, const core *obsta
 }
 
 /// False if the surface stays well clear of the shape, up to the time found so far.
-static bool approach(const shape_cast *c, const surface *f, core *obstacle, nearby_surface *n)
+static bool approach(const shape_cast *c, uint32_t index, const surface *f, nearby_surface *n)
 {
     const shape_probe *p = &c->probe;
     if (!surface_faces(f, p->mask, p->centre))
         return false;
-    *obstacle = core_of_surface(f);
+    n->index = index;
+    n->surface = *f;
+    n->core = core_of_surface(f);
+    const core *obstacle = &n->core;
     dvec start = widen(p->position), move = widen(c->move);
     double limit = min_double(c->time + widest_tie, 1);
     n->earliest = core_earliest(&p->core, obstacle, start, move, p->radius + c->margin, limit);
@@ -109,37 +116,43 @@ static bool approach(const shape_cast *c, const surface *f, core *obstacle, near
     return true;
 }
 
-static void note_depth_at_start(shape_cast *c, uint32_t index, const core *obstacle)
+static void make_best(shape_cast *c, const nearby_surface *n, dvec normal)
 {
+    c->best = n->index;
+    c->met = n->surface;
+    c->met_core = n->core;
+    c->normal = normal;
+}
+
+static void note_depth_at_start(shape_cast *c, const nearby_surface *n)
+{
+    const core *obstacle = &n->core;
     const shape_probe *p = &c->probe;
     separation s = core_separation(&p->core, obstacle, widen(p->position));
     double depth = p->radius - s.distance;
     if (depth <= core_tolerance(&p->core, obstacle, widen(p->position), p->radius))
         return;
-    if (depth > c->depth || (depth == c->depth && index < c->best)) {
+    if (depth > c->depth || (depth == c->depth && n->index < c->best)) {
         c->depth = depth;
         c->time = 0;
-        c->best = index;
-        c->normal = s.normal;
+        make_best(c, n, s.normal);
     }
 }
 
 static void search_surface(void *context, uint32_t index, const surface *f, double *limit)
 {
     shape_cast *c = context;
-    core obstacle;
-    nearby_surface n = {.index = index};
-    if (!approach(c, f, &obstacle, &n))
+    nearby_surface *n = &c->nearby[min_size(c->count, MAX_NEARBY)];
+    if (!approach(c, index, f, n))
         return;
-    if (n.earliest == 0 && !(f->flags & CAROM_SURFACE_ONE_WAY))
-        note_depth_at_start(c, index, &obstacle);
+    c->count++;
+    if (n->earliest == 0 && !(f->flags & CAROM_SURFACE_ONE_WAY))
+        note_depth_at_start(c, n);
     if (c->depth == 0 &&
-        (n.arrival.time < c->time || (n.arrival.time == c->time && index < c->best))) {
-        c->time = n.arrival.time;
-        c->best = index;
-        c->normal = n.arrival.normal;
+        (n->arrival.time < c->time || (n->arrival.time == c->time && index < c->best))) {
+        c->time = n->arrival.time;
+        make_best(c, n, n->arrival.normal);
     }
-    c->nearby[c->count++ % MAX_NEARBY] = n;
     *limit = min_double(c->time + widest_tie, 1);
 }
 
@@ -148,10 +161,9 @@ static void review_surface(void *context, uint32_t index, const surface *f, doub
 {
     (void)limit;
     shape_cast *c = context;
-    core obstacle;
-    nearby_surface n = {.index = index};
-    if (approach(c, f, &obstacle, &n))
-        c->reviewer(c, &n, f);
+    nearby_surface n;
+    if (approach(c, index, f, &n))
+        c->reviewer(c, &n);
 }
 
 /// Goes over the nearby surfaces again. Their order depends on the tree, so it must decide nothing.
@@ -163,12 +175,9 @@ static void review(shape_cast *c, nearby_visitor *reviewer)
         probe_visit(&c->probe, c->move, limit, c->margin, review_surface, c);
         return;
     }
-    for (const nearby_surface *n = c->nearby; n < c->nearby + c->count; n++) {
-        if (n->earliest <= limit) {
-            surface f = level_surface(c->probe.level, n->index);
-            reviewer(c, n, &f);
-        }
-    }
+    for (const nearby_surface *n = c->nearby; n < c->nearby + c->count; n++)
+        if (n->earliest <= limit)
+            reviewer(c, n);
 }
 
 /// How far the shape, at `position`, is clear of a surface along a direction.
@@ -182,32 +191,28 @@ static bool is_tied(const shape_cast *c, const nearby_surface *n)
     return n->arrival.time - n->tie <= c->time;
 }
 
-static void prefer_lower_index(shape_cast *c, const nearby_surface *n, const surface *f)
+static void prefer_lower_index(shape_cast *c, const nearby_surface *n)
 {
-    (void)f;
-    if (is_tied(c, n) && n->index < c->best) {
-        c->best = n->index;
-        c->normal = n->arrival.normal;
-    }
+    if (is_tied(c, n) && n->index < c->best)
+        make_best(c, n, n->arrival.normal);
 }
 
-/// Whether the shape at its stop is on one side of a plane with this normal, and `f` on the other.
-static bool is_parted(const shape_cast *c, const surface *f, dvec normal)
+/// Whether the shape at its stop is on one side of a plane with this normal, and a core on the
+/// other.
+static bool is_parted(const shape_cast *c, const core *obstacle, dvec normal)
 {
-    core obstacle = core_of_surface(f);
     dvec stop = c->trial.stop;
-    return clearance(c, &obstacle, stop, normal) >=
-           -8 * core_tolerance(&c->probe.core, &obstacle, stop, c->probe.radius);
+    return clearance(c, obstacle, stop, normal) >=
+           -8 * core_tolerance(&c->probe.core, obstacle, stop, c->probe.radius);
 }
 
 /// A corner that meets a seam touches the next surface at its rim, where the normal may be
 /// sideways. The normal of a tied surface that serves for both is the true one.
-static void prefer_shared_normal(shape_cast *c, const nearby_surface *n, const surface *f)
+static void prefer_shared_normal(shape_cast *c, const nearby_surface *n)
 {
     if (!is_tied(c, n) || n->index == c->best || n->index > c->trial.objector)
         return;
-    surface best = level_surface(c->probe.level, c->best);
-    if (!is_parted(c, f, c->normal) && is_parted(c, &best, n->arrival.normal)) {
+    if (!is_parted(c, &n->core, c->normal) && is_parted(c, &c->met_core, n->arrival.normal)) {
         c->trial.objector = n->index;
         c->trial.way_out = n->arrival.normal;
     }
@@ -224,20 +229,21 @@ static void settle_ties(shape_cast *c)
 }
 
 /// A plane that parts the shape from a surface at both ends of the step does so all along it.
-static void check_trial(shape_cast *c, const nearby_surface *n, const surface *f)
+static void check_trial(shape_cast *c, const nearby_surface *n)
 {
     const shape_probe *p = &c->probe;
-    core obstacle = core_of_surface(f);
+    const surface *f = &n->surface;
+    const core *obstacle = &n->core;
     dvec stop = c->trial.stop, place = widen(c->trial.place), way_out = c->normal;
-    double tolerance = core_tolerance(&p->core, &obstacle, stop, p->radius);
-    if (c->best != CAROM_NO_INDEX && clearance(c, &obstacle, place, way_out) > 4 * tolerance &&
-        clearance(c, &obstacle, stop, way_out) >= -8 * tolerance)
+    double tolerance = core_tolerance(&p->core, obstacle, stop, p->radius);
+    if (c->best != CAROM_NO_INDEX && clearance(c, obstacle, place, way_out) > 4 * tolerance &&
+        clearance(c, obstacle, stop, way_out) >= -8 * tolerance)
         return;
-    separation s = core_separation(&p->core, &obstacle, stop);
+    separation s = core_separation(&p->core, obstacle, stop);
     way_out = s.normal;
     // A thin shape that is off a surface must stay off it, or it would lose its side.
     bool strictly = is_thin(c, tolerance) && s.distance - p->radius > tolerance;
-    double shortfall = (strictly ? 4 : -0.25) * tolerance - clearance(c, &obstacle, place, way_out);
+    double shortfall = (strictly ? 4 : -0.25) * tolerance - clearance(c, obstacle, place, way_out);
     if ((f->flags & CAROM_SURFACE_ONE_WAY) && s.distance - p->radius < -8 * tolerance) {
         way_out = surface_front(f);
         bool fell_behind = dvec_dot(way_out, widen(c->move)) >= 0 &&
@@ -291,23 +297,22 @@ static vec find_safe_position(shape_cast *c)
 
 static void describe_hit(const shape_cast *c, NAME(hit) * hit)
 {
-    surface f = level_surface(c->probe.level, c->best);
-    core obstacle = core_of_surface(&f);
-    dvec point = core_arrival_point(&c->probe.core, &obstacle, widen(c->probe.position),
+    const surface *f = &c->met;
+    dvec point = core_arrival_point(&c->probe.core, &c->met_core, widen(c->probe.position),
                                     widen(c->move), (arrival){c->time, c->normal});
     // A shape can cross a surface's plane beside it, and then meet its edge from the other side.
-    dvec front = surface_front(&f);
+    dvec front = surface_front(f);
     double side = dvec_dot(front, c->normal);
     if (fabs(side) < 0x1p-40)
-        side = surface_side(&f, probe_centre_at(&c->probe, narrow(position_at(c, c->time))));
+        side = surface_side(f, probe_centre_at(&c->probe, narrow(position_at(c, c->time))));
     hit->found = true;
     hit->started_inside = c->depth > 0;
     hit->point = without_negative_zeros(point);
     hit->normal = without_negative_zeros(c->normal);
     hit->face_normal =
         without_negative_zeros(dvec_taxicab(front) > 0 ? face_towards(front, side) : c->normal);
-    hit->weights = surface_weights(&f, point);
-    hit->tag = f.tag;
+    hit->weights = surface_weights(f, point);
+    hit->tag = f->tag;
 }
 
 static void search_level(shape_cast *c, vec move)

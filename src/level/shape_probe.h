@@ -37,7 +37,14 @@ static inline carom_status probe_init(shape_probe *p, const level *l, const NAME
 static inline void probe_visit(const shape_probe *p, vec move, double limit, double margin,
                                surface_visitor *visit, void *context)
 {
-    bounds box = core_bounds_at(&p->core, dvec_between(p->centre, p->position), 0);
-    vec half = vec_max(box.max, vec_scale(box.min, -1));
-    level_visit(p->level, p->centre, move, half, p->radius + margin, limit, visit, context);
+    visitation v = {.call = visit, .context = context, .limit = limit};
+    if (p->core.kind == CORE_SEGMENT) {
+        // The tree's slack covers the rounding of the axis and of the centre.
+        v.axis = narrow(dvec_scale(p->core.turn.axes[0], p->core.half.x));
+        v.half = vec_max(v.axis, vec_scale(v.axis, -1));
+    } else {
+        bounds box = core_bounds_at(&p->core, dvec_between(p->centre, p->position), 0);
+        v.half = vec_max(box.max, vec_scale(box.min, -1));
+    }
+    level_visit_with(p->level, p->centre, move, p->radius + margin, &v);
 }

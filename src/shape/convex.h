@@ -126,10 +126,16 @@ core core_inset(const core *c, double depth);
 /// Depends on the hull's vertices alone, and not on the order of the points that it was built from.
 uint64_t hull_hash(const NAME(hull) * hull);
 
+/// `core_tolerance`, given the sum of the two magnitudes.
+ALWAYS_INLINE double tolerance_among(double magnitudes, dvec offset, double radius)
+{
+    return 0x1p-47 * (magnitudes + dvec_taxicab(offset) + radius);
+}
+
 /// What double's rounding may add to a distance between two cores. Anything less is touching.
 ALWAYS_INLINE double core_tolerance(const core *a, const core *b, dvec offset, double radius)
 {
-    return 0x1p-47 * (a->magnitude + b->magnitude + dvec_taxicab(offset) + radius);
+    return tolerance_among(a->magnitude + b->magnitude, offset, radius);
 }
 
 typedef struct {

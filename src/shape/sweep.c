@@ -103,5 +103,7 @@ double core_earliest(const core *a, const core *b, dvec offset, dvec velocity, d
 {
     radius += 4 * core_tolerance(a, b, offset, radius);
     passage p = passage_of(a, b, offset, velocity, radius, limit);
+    // Trees cull closely for a capsule, so trying a surface's rim again would seldom rule it out.
+    p.is_known_near = a->kind == CORE_SEGMENT && b->kind == CORE_TRIANGLE;
     return pass_quickly(&p) ? max_double(p.entry.time, 0) : INFINITY;
 }

@@ -1,10 +1,9 @@
 // Vectors of LANES floats or integers, for kernels. scalar.h defines what each operation means.
 #pragma once
 
-// A kernel whose data comes in eights defines AT_MOST_EIGHT_LANES first.
-#if defined(KERNEL_AVX512) && !defined(AT_MOST_EIGHT_LANES)
+#if defined(KERNEL_AVX512)
 #include "simd/avx512.h"
-#elif defined(KERNEL_AVX2) || (defined(KERNEL_AVX512) && defined(__AVX2__))
+#elif defined(KERNEL_AVX2)
 #include "simd/avx2.h"
 #elif defined(KERNEL_SSE2)
 #include "simd/sse2.h"

@@ -239,7 +239,7 @@ TEST(awkward_meshes_keep_the_tree_shallow_and_small_and_lose_no_triangle)
     for (awkward_kind kind = 0; kind < AWKWARD_KINDS; kind++) {
         scene sc = scene_of(awkward_mesh(kind, 1500));
         const carom_level_stats *stats = carom3_level_get_stats(sc.levels[0]);
-        assert_true(stats->depth <= MAX_DEPTH && stats->bytes <= 150 * stats->surfaces);
+        assert_true(stats->depth <= MAX_BOX_DEPTH && stats->bytes <= 150 * stats->surfaces);
         for (uint32_t k = 0; k < sc.soup.count; k += 37) {
             const vec *corners = sc.soup.surfaces[k].corners;
             carom3_triangle t;
