@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { desktop, phone, useBrowser } from './browser.js';
+import { desktop, phone, visit } from './browser.js';
 import { distance, distanceToSegment, isInside } from './geometry.js';
 
-const visit = useBrowser();
-
-async function projection(page) {
-  await page.drawn();
-  const [stage, { camera }] = [await page.stage(), await page.inspect()];
+async function projection(user) {
+  await user.drawn();
+  const [stage, { camera }] = [await user.stage(), await user.inspect()];
   return ({ x, y }) => ({
     x: stage.x + stage.width / 2 + camera.zoom * (x - camera.centre.x),
     y: stage.y + stage.height / 2 - camera.zoom * (y - camera.centre.y),
@@ -16,8 +14,8 @@ async function projection(page) {
 
 const bodiesOf = ({ craft, pucks, bullets }) => [craft.position, ...pucks, ...bullets];
 
-function dropFile(page, name, text) {
-  return page.page.evaluate(
+function dropFile(user, name, text) {
+  return user.page.evaluate(
     ([fileName, contents]) => {
       const dataTransfer = new DataTransfer();
       dataTransfer.items.add(new File([contents], fileName));
@@ -30,15 +28,15 @@ function dropFile(page, name, text) {
 }
 
 test('the arena', (t) =>
-  visit('scene=arena&stride=10000', desktop, async (page) => {
-    const pixelOf = await projection(page);
-    const start = await page.inspect();
+  visit('scene=arena&stride=10000', desktop, async (user) => {
+    const pixelOf = await projection(user);
+    const start = await user.inspect();
 
     await t.test('draws each overlay only while it is on', async () => {
-      await page.hold(['ArrowUp'], 25);
+      await user.hold(['ArrowUp'], 25);
       const picture = async () => {
-        await page.drawn();
-        return page.page.$$eval('#stage canvas', (layers) =>
+        await user.drawn();
+        return user.page.$$eval('#stage canvas', (layers) =>
           layers.map((layer) => layer.toDataURL()).join(),
         );
       };
@@ -51,7 +49,7 @@ test('the arena', (t) =>
         'Walls tested',
         'Bodies by sector',
       ]) {
-        await page.press(name, 'switch');
+        await user.press(name, 'switch');
         pictures.push(await picture());
       }
       assert.equal(new Set(pictures).size, 7);
@@ -60,7 +58,7 @@ test('the arena', (t) =>
     await t.test('tests few walls, and among them the one that the craft would hit', async () => {
       let hits = 0;
       for (let turn = 0; turn < 6; turn++) {
-        const { survey, walls } = await page.hold(['ArrowLeft'], 17);
+        const { survey, walls } = await user.hold(['ArrowLeft'], 17);
         assert.ok(survey.walls.length < walls.length / 2);
         for (const sector of [survey.sector, ...survey.raySectors])
           assert.ok(survey.sweepSectors.includes(sector));
@@ -74,84 +72,88 @@ test('the arena', (t) =>
     });
 
     await t.test('has a craft that turns and thrusts with the keys', async () => {
-      await page.press('Reset');
-      const { heading } = await page.hold(['KeyA'], 20);
+      await user.press('Reset');
+      const { heading } = await user.hold(['KeyA'], 20);
       assert.ok(Math.abs(heading - start.heading - 1.2) < 1e-6);
-      const { velocity } = (await page.hold(['ArrowUp'], 8)).craft;
+      const { velocity } = (await user.hold(['ArrowUp'], 8)).craft;
       assert.ok(Math.abs(Math.atan2(velocity.y, velocity.x) - heading) < 0.01);
     });
 
     await t.test(
       'keeps every body, under bullets that cross it seven times in a step',
       async () => {
-        let bounces = 0;
+        let longest = 0;
         for (let burst = 0; burst < 8; burst++) {
-          const state = await page.hold(
+          const state = await user.hold(
             ['Space', 'ArrowUp', ...(burst % 2 ? ['ArrowLeft'] : [])],
             45,
           );
           assert.ok(state.bullets.length > 0);
           assert.equal(state.pucks.length, 70);
           for (const body of bodiesOf(state)) assert.ok(isInside(body, state.outlines));
-          bounces += state.tracers.reduce((sum, { points }) => sum + points.length - 2, 0);
+          const { points } = state.tracers[0];
+          longest = Math.max(
+            longest,
+            points.slice(1).reduce((sum, point, i) => sum + distance(point, points[i]), 0),
+          );
         }
-        assert.ok(bounces > 1000);
+        assert.ok(longest > 9000);
       },
     );
 
     await t.test('is divided by a wall that is drawn across it', async () => {
-      await page.drag(pixelOf({ x: 700, y: 20 }), pixelOf({ x: 700, y: 1030 }));
-      const before = await page.step(30);
+      await user.drag(pixelOf({ x: 700, y: 20 }), pixelOf({ x: 700, y: 1030 }));
+      const before = await user.step(30);
       const { from, to } = before.walls.at(-1);
       assert.ok(distance(from, { x: 700, y: 20 }) < 3 && distance(to, { x: 700, y: 1030 }) < 3);
       const sides = ({ pucks }) => pucks.map(({ x }) => x < from.x);
-      assert.deepEqual(sides(await page.hold(['Space'], 200)), sides(before));
-      await page.press('Undo');
-      assert.notDeepEqual(sides(await page.hold(['Space'], 200)), sides(before));
+      assert.deepEqual(sides(await user.hold(['Space'], 200)), sides(before));
+      await user.press('Undo');
+      assert.notDeepEqual(sides(await user.hold(['Space'], 200)), sides(before));
     });
 
     await t.test('takes the walls of a file that is dropped in, and its name as text', async () => {
-      await dropFile(page, '<b>kite.csv', 'x0,y0,x1,y1\n0,0,8,0\n8,0,8,5\n8,5,2,6\n2,6,0,0\n');
-      assert.equal(await page.notice(), 'Loaded 4 walls from “<b>kite.csv”.');
-      assert.equal(await page.readout('Level'), '<b>kite.csv');
-      const state = await page.hold(['Space', 'ArrowUp'], 100);
+      await dropFile(user, '<b>kite.csv', 'x0,y0,x1,y1\n0,0,8,0\n8,0,8,5\n8,5,2,6\n2,6,0,0\n');
+      assert.equal(await user.notice(), 'Loaded 4 walls from “<b>kite.csv”.');
+      assert.equal(await user.readout('Level'), '<b>kite.csv');
+      const state = await user.hold(['Space', 'ArrowUp'], 100);
       const kite = state.walls.slice(4).map(({ from }) => from);
       assert.deepEqual(kite[2], { x: 1360, y: 855 });
       for (const body of bodiesOf(state)) assert.ok(isInside(body, [kite]));
     });
 
     await t.test('is left as it was by a bad file', async () => {
-      const before = await page.inspect();
+      const before = await user.inspect();
       const buffer = Buffer.from('x0,y0,x1,y1\n0,0,1,1\n0,<i>2</i>,1,1\n');
-      await dropFile(page, 'dot.csv', 'x0,y0,x1,y1\n1,1,1,1');
+      await dropFile(user, 'dot.csv', 'x0,y0,x1,y1\n1,1,1,1');
       assert.equal(
-        await page.notice(),
+        await user.notice(),
         'Could not load “dot.csv”: all of its walls are at one point.',
       );
-      await page.press('Dismiss');
-      await page.page.setInputFiles('[type=file]', {
+      await user.press('Dismiss');
+      await user.page.setInputFiles('[type=file]', {
         name: 'bad.csv',
         mimeType: 'text/csv',
         buffer,
       });
       assert.equal(
-        await page.notice(),
+        await user.notice(),
         'Could not load “bad.csv”: on line 3, y0 is “<i>2</i>”, which is not a number.',
       );
-      assert.deepEqual(await page.inspect(), before);
-      await page.press('Restore');
-      assert.deepEqual(await page.inspect(), start);
+      assert.deepEqual(await user.inspect(), before);
+      await user.press('Restore');
+      assert.deepEqual(await user.inspect(), start);
     });
   }));
 
 test('the arena is driven and drawn on by touch', () =>
-  visit('scene=arena', phone, async (page) => {
-    const start = await page.inspect();
-    const driven = await page.holdButtons(['forward', 'fire'], 20);
+  visit('scene=arena', phone, async (user) => {
+    const start = await user.inspect();
+    const driven = await user.holdButtons(['forward', 'fire'], 20);
     assert.ok(driven.craft.position.x > start.craft.position.x + 20 && driven.bullets.length > 0);
-    assert.equal((await page.step(20)).bullets.length, 0);
+    assert.equal((await user.step(20)).bullets.length, 0);
 
-    const pixelOf = await projection(page);
-    await page.fingerDrag(pixelOf({ x: 500, y: 200 }), pixelOf({ x: 500, y: 600 }));
-    assert.ok(distance((await page.inspect()).walls.at(-1).to, { x: 500, y: 600 }) < 8);
+    const pixelOf = await projection(user);
+    await user.fingerDrag(pixelOf({ x: 500, y: 200 }), pixelOf({ x: 500, y: 600 }));
+    assert.ok(distance((await user.inspect()).walls.at(-1).to, { x: 500, y: 600 }) < 8);
   }));

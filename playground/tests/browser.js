@@ -2,7 +2,7 @@
 // at a time, so no test depends on how fast the machine is.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { after, before } from 'node:test';
+import { after } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 import { preview } from 'vite';
@@ -16,8 +16,8 @@ const patience = 120_000;
 // The graphics driver's advice on speed, when it is asked for a screenshot, is not the page's doing.
 const isDriverAdvice = (text) => text.includes('GPU stall due to ReadPixels');
 
-/** A page, with the actions that the tests share. */
-class Visit {
+/** Someone at a page, with the actions that the tests share. */
+class Visitor {
   complaints = [];
 
   constructor(page) {
@@ -150,39 +150,26 @@ class Visit {
   }
 }
 
-export async function startBrowser() {
-  const root = fileURLToPath(new URL('..', import.meta.url));
-  const server = await preview({ root, logLevel: 'warn', preview: { host: '127.0.0.1', port: 0 } });
-  const browser = await chromium.launch({
-    executablePath:
-      process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium']).toString().trim(),
-    args: ['--disable-gpu', '--disable-quic', '--enable-unsafe-swiftshader'],
-  });
-  return {
-    /** Runs `use` on a new page, and fails if anything reaches its console. */
-    async visit(query, device, use) {
-      const visit = new Visit(await browser.newPage(device));
-      try {
-        await visit.page.goto(`${server.resolvedUrls.local[0]}?paused=true&${query}`);
-        await visit.drawn();
-        await use(visit);
-        await visit.drawn();
-        assert.deepEqual(visit.complaints, []);
-      } finally {
-        await visit.page.close();
-      }
-    },
-    async stop() {
-      await browser.close();
-      await server.close();
-    },
-  };
-}
+const root = fileURLToPath(new URL('..', import.meta.url));
+const server = await preview({ root, logLevel: 'warn', preview: { host: '127.0.0.1', port: 0 } });
+const browser = await chromium.launch({
+  executablePath:
+    process.env.CHROMIUM || execFileSync('sh', ['-c', 'command -v chromium']).toString().trim(),
+  args: ['--disable-gpu', '--disable-quic', '--enable-unsafe-swiftshader'],
+});
+after(() => Promise.all([browser.close(), server.close()]));
 
-/** Keeps a browser for the tests of one file, and gives its `visit`. */
-export function useBrowser() {
-  let browser;
-  before(async () => (browser = await startBrowser()));
-  after(() => browser?.stop());
-  return (...parameters) => browser.visit(...parameters);
+/** Runs `use` on a new page, and fails if anything reaches its console. */
+export async function visit(query, device, use) {
+  const page = await browser.newPage(device);
+  const visitor = new Visitor(page);
+  try {
+    await page.goto(`${server.resolvedUrls.local[0]}?paused=true&${query}`);
+    await visitor.drawn();
+    await use(visitor);
+    await visitor.drawn();
+    assert.deepEqual(visitor.complaints, []);
+  } finally {
+    await page.close();
+  }
 }

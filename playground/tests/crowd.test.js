@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { desktop, phone, useBrowser } from './browser.js';
+import { desktop, phone, visit } from './browser.js';
 import { distance, unpack } from './geometry.js';
 
-const visit = useBrowser();
-
 /** The pixel that shows a point of the field. */
-async function projection(page) {
-  const [stage, { size }] = [await page.stage(), await page.inspect()];
+async function projection(user) {
+  const [stage, { size }] = [await user.stage(), await user.inspect()];
   return ({ x, y }) => ({
     x: stage.x + (stage.width * x) / size.x,
     y: stage.y + (stage.height * y) / size.y,
@@ -22,19 +20,19 @@ function assertAllInField({ positions, size }, margin) {
 }
 
 test('the crowd', (t) =>
-  visit('balls=1500', desktop, async (page) => {
-    const pixelOf = await projection(page);
-    const count = async () => (await page.inspect()).positions.length / 2;
+  visit('balls=1500', desktop, async (user) => {
+    const pixelOf = await projection(user);
+    const count = async () => (await user.inspect()).positions.length / 2;
 
     await t.test('is drawn where its balls are, and nowhere else', async () => {
-      const { positions, pusher, radius } = await page.inspect();
+      const { positions, pusher, radius } = await user.inspect();
       const balls = unpack(positions);
       const gaps = balls
         .map(({ x, y }) => ({ x: x + 1.6 * radius, y: 0.9 * y + 40 }))
         .filter((gap) => gap.x < 900 && distance(gap, pusher.position) > 100)
         .filter((gap) => balls.every((ball) => distance(ball, gap) > 1.6 * radius));
       assert.ok(gaps.length > 100);
-      const [middle, ...rest] = await page.colours(
+      const [middle, ...rest] = await user.colours(
         [pusher.position, ...balls, ...gaps].map(pixelOf),
       );
       assert.deepEqual(middle, [0xff, 0xb5, 0x47]);
@@ -45,11 +43,11 @@ test('the crowd', (t) =>
     });
 
     await t.test('is shoved by the ball that follows the pointer', async () => {
-      const alone = await page.step(20);
-      await page.press('Reset');
+      const alone = await user.step(20);
+      await user.press('Reset');
       const target = { x: 200, y: 200 };
-      await page.page.mouse.move(pixelOf(target).x, pixelOf(target).y);
-      const shoved = await page.step(20);
+      await user.page.mouse.move(pixelOf(target).x, pixelOf(target).y);
+      const shoved = await user.step(20);
       assert.ok(distance(shoved.pusher.position, target) < 3);
 
       const [before, after] = [unpack(alone.positions), unpack(shoved.positions)];
@@ -61,14 +59,14 @@ test('the crowd', (t) =>
     });
 
     await t.test('keeps every ball when it is pressed into a corner', async () => {
-      await page.page.mouse.move(pixelOf({ x: 3, y: 3 }).x, pixelOf({ x: 3, y: 3 }).y);
-      const state = await page.step(40);
+      await user.page.mouse.move(pixelOf({ x: 3, y: 3 }).x, pixelOf({ x: 3, y: 3 }).y);
+      const state = await user.step(40);
       assert.equal(state.positions.length / 2, 1500);
       assertAllInField(state, 0.99 * state.radius);
     });
 
     await t.test('charts its steps', async () => {
-      const figure = async (label) => parseFloat((await page.readout(label)).replace(',', ''));
+      const figure = async (label) => parseFloat((await user.readout(label)).replace(',', ''));
       let sum = 0;
       for (const phase of ['Move and remove', 'Sort', 'Sweep', 'Resolve'])
         sum += await figure(phase);
@@ -79,43 +77,43 @@ test('the crowd', (t) =>
     await t.test(
       'goes on to the same bits when its method is switched at every stage',
       async () => {
-        await page.press('Reset');
-        const swept = await page.step(25);
-        await page.press('Reset');
+        await user.press('Reset');
+        const swept = await user.step(25);
+        await user.press('Reset');
         for (const name of ['Axes', 'Quadtree', 'Sectors', 'Brute', 'Sweep']) {
-          await page.press(name, 'radio');
-          assert.equal((await page.step(5)).method, name.toLowerCase());
+          await user.press(name, 'radio');
+          assert.equal((await user.step(5)).method, name.toLowerCase());
         }
-        assert.deepEqual((await page.inspect()).positions, swept.positions);
+        assert.deepEqual((await user.inspect()).positions, swept.positions);
       },
     );
 
     await t.test(
       'loses the balls that leave the screen, only while the walls are off',
       async () => {
-        await page.press('Walls', 'switch');
-        assertAllInField(await page.step(60), 0);
-        await page.press('Walls', 'switch');
+        await user.press('Walls', 'switch');
+        assertAllInField(await user.step(60), 0);
+        await user.press('Walls', 'switch');
         const left = await count();
         assert.ok(left < 1480);
-        await page.step(60);
-        assert.equal(await page.readout('In play'), left.toLocaleString('en'));
+        await user.step(60);
+        assert.equal(await user.readout('In play'), left.toLocaleString('en'));
       },
     );
 
     await t.test('takes a count that is typed or slid', async () => {
-      await page.type('Balls', '2,345');
+      await user.type('Balls', '2,345');
       assert.equal(await count(), 2345);
-      assert.equal(page.setting('balls'), '2345');
-      await page.page.getByLabel('Balls slider').press('Home');
+      assert.equal(user.setting('balls'), '2345');
+      await user.page.getByLabel('Balls slider').press('Home');
       assert.equal(await count(), 10);
     });
 
     await t.test('refuses a bad count, and shows it as text', async () => {
       for (const bad of ['9', '200001', '12.5', '', '<img src=x>']) {
-        await page.type('Balls', bad);
+        await user.type('Balls', bad);
         assert.equal(
-          await page.notice(),
+          await user.notice(),
           `Balls must be a whole number from 10 to 200,000, not “${bad}”.`,
         );
       }
@@ -123,19 +121,19 @@ test('the crowd', (t) =>
     });
 
     await t.test('reaches 200,000, but caps brute force', async () => {
-      await page.press('Brute', 'radio');
-      await page.type('Balls', '200000');
-      assert.equal(await page.readout('In play'), '10,000');
-      assert.match(await page.text('#panel .warning'), /Capped at 10,000 balls/);
-      await page.press('Sweep', 'radio');
-      assert.equal(await page.readout('In play'), '200,000');
+      await user.press('Brute', 'radio');
+      await user.type('Balls', '200000');
+      assert.equal(await user.readout('In play'), '10,000');
+      assert.match(await user.text('#panel .warning'), /Capped at 10,000 balls/);
+      await user.press('Sweep', 'radio');
+      assert.equal(await user.readout('In play'), '200,000');
     });
   }));
 
 test('the crowd follows a finger', () =>
-  visit('balls=300', phone, async (page) => {
-    const pixelOf = await projection(page);
+  visit('balls=300', phone, async (user) => {
+    const pixelOf = await projection(user);
     const target = { x: 800, y: 250 };
-    await page.fingerDrag(pixelOf({ x: 300, y: 600 }), pixelOf(target));
-    assert.ok(distance((await page.step(30)).pusher.position, target) < 5);
+    await user.fingerDrag(pixelOf({ x: 300, y: 600 }), pixelOf(target));
+    assert.ok(distance((await user.step(30)).pusher.position, target) < 5);
   }));

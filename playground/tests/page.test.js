@@ -1,49 +1,47 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { phone, useBrowser } from './browser.js';
-
-const visit = useBrowser();
+import { phone, visit } from './browser.js';
 
 test('each scene, on a phone', (t) =>
-  visit('balls=200&spheres=5', phone, async (page) => {
+  visit('balls=200&spheres=5', phone, async (user) => {
     for (const title of ['Crowd', 'Arena', 'Platformer', 'Room'])
       await t.test(`${title} fits, and can be stepped, played, paused and reset`, async () => {
-        await page.press(title);
-        await page.drawn();
-        assert.equal(await page.page.evaluate(() => document.documentElement.scrollWidth), 390);
-        const start = await page.inspect();
-        await page.press('Step');
-        assert.notDeepEqual(await page.inspect(), start);
-        assert.equal(await page.text('#steps'), 'Step 1');
+        await user.press(title);
+        await user.drawn();
+        assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), 390);
+        const start = await user.inspect();
+        await user.press('Step');
+        assert.notDeepEqual(await user.inspect(), start);
+        assert.equal(await user.text('#steps'), 'Step 1');
 
-        await page.press('Play');
-        await page.page.waitForFunction(() =>
+        await user.press('Play');
+        await user.page.waitForFunction(() =>
           /Step ([3-9]|\d\d)/.test(document.querySelector('#steps').textContent),
         );
-        await page.page.keyboard.press('p');
-        const paused = await page.inspect();
-        await page.drawn();
-        await page.drawn();
-        assert.deepEqual(await page.inspect(), paused);
+        await user.page.keyboard.press('p');
+        const paused = await user.inspect();
+        await user.drawn();
+        await user.drawn();
+        assert.deepEqual(await user.inspect(), paused);
 
-        await page.press('Reset');
-        assert.equal(await page.text('#steps'), 'Step 0');
-        assert.deepEqual(await page.inspect(), start);
+        await user.press('Reset');
+        assert.equal(await user.text('#steps'), 'Step 0');
+        assert.deepEqual(await user.inspect(), start);
       });
   }));
 
 test('the address keeps the settings, and a bad one is named as text', () =>
-  visit('scene=arena&pucks=<b>9</b>', phone, async (page) => {
+  visit('scene=arena&pucks=<b>9</b>', phone, async (user) => {
     assert.equal(
-      await page.notice(),
+      await user.notice(),
       'The address sets pucks to “<b>9</b>”, but it must be a whole number from 0 to 400.',
     );
-    assert.equal((await page.inspect()).pucks.length, 70);
+    assert.equal((await user.inspect()).pucks.length, 70);
 
-    await page.type('Pucks', '12');
-    await page.press('The BSP', 'switch');
-    assert.equal(new URL(page.page.url()).search, '?paused=true&scene=arena&pucks=12&bsp=false');
-    await page.page.reload();
-    assert.equal((await page.inspect()).pucks.length, 12);
-    assert.equal(await page.page.getByLabel('The BSP').isChecked(), false);
+    await user.type('Pucks', '12');
+    await user.press('The BSP', 'switch');
+    assert.equal(new URL(user.page.url()).search, '?paused=true&scene=arena&pucks=12&bsp=false');
+    await user.page.reload();
+    assert.equal((await user.inspect()).pucks.length, 12);
+    assert.equal(await user.page.getByLabel('The BSP').isChecked(), false);
   }));

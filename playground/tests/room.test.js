@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { desktop, phone, useBrowser } from './browser.js';
+import { desktop, phone, visit } from './browser.js';
 import { distance, distanceToSegment, isInside, sidesOf, unpack } from './geometry.js';
 
-const visit = useBrowser();
-
-async function projection(page) {
-  const [stage, { viewProjection: matrix }] = [await page.stage(), await page.inspect()];
+async function projection(user) {
+  const [stage, { viewProjection: matrix }] = [await user.stage(), await user.inspect()];
   return ({ x, y, z }) => {
     const row = (r) => matrix[r] * x + matrix[4 + r] * y + matrix[8 + r] * z + matrix[12 + r];
     return {
@@ -52,16 +50,16 @@ function assertLitExactlyInRegion({ positions, radii, lit, region }) {
 const farCorner = { x: -6, y: 3, z: -4.5 };
 
 test('the room', (t) =>
-  visit('scene=room', desktop, async (page) => {
-    const pixelOf = await projection(page);
-    const { mouse } = page.page;
+  visit('scene=room', desktop, async (user) => {
+    const pixelOf = await projection(user);
+    const { mouse } = user.page;
 
     await t.test('has spheres that bounce, and stay in it', async () => {
-      await page.step(600);
-      const [before, after] = [await page.inspect(), await page.step(1)].map(({ positions }) =>
+      await user.step(600);
+      const [before, after] = [await user.inspect(), await user.step(1)].map(({ positions }) =>
         unpack(positions, 'xyz'),
       );
-      const { radii } = await page.inspect();
+      const { radii } = await user.inspect();
       after.forEach(({ x, y, z }, i) =>
         assert.ok(Math.min(6 - Math.abs(x), y, 4.5 - y, 4.5 - Math.abs(z)) > 0.99 * radii[i]),
       );
@@ -69,20 +67,20 @@ test('the room', (t) =>
     });
 
     await t.test('takes a scorch mark on both walls of a corner that is clicked', async () => {
-      await page.press('Reset');
-      await page.type('Spheres', '1');
+      await user.press('Reset');
+      await user.type('Spheres', '1');
       const beside = [
         { ...farCorner, x: -5.55 },
         { ...farCorner, z: -4.05 },
       ].map(pixelOf);
-      const clean = await page.colours(beside);
+      const clean = await user.colours(beside);
       await mouse.click(pixelOf(farCorner).x, pixelOf(farCorner).y);
-      const { decals } = await page.inspect();
+      const { decals } = await user.inspect();
       assert.equal(decals.length, 1);
       assertOnBothWalls(decals[0]);
       // Off the room, so that no triangle is marked.
-      await mouse.move(5, (await page.stage()).y + 5);
-      (await page.colours(beside)).forEach(([, , blue], i) => assert.ok(blue < clean[i][2] / 2));
+      await mouse.move(5, (await user.stage()).y + 5);
+      (await user.colours(beside)).forEach(([, , blue], i) => assert.ok(blue < clean[i][2] / 2));
     });
 
     await t.test('shows the four normals of the triangle under the pointer', async () => {
@@ -90,7 +88,7 @@ test('the room', (t) =>
       await mouse.move(x, y);
       const normals = [];
       for (const label of ['Face normal', 'Boundary 1', 'Boundary 2', 'Boundary 3'])
-        normals.push(await page.readout(label));
+        normals.push(await user.readout(label));
       // Its sides are 3, 2.25 and 3.75 long.
       assert.deepEqual(normals, [
         '0.00, 0.00, 1.00',
@@ -101,23 +99,23 @@ test('the room', (t) =>
     });
 
     await t.test('lights the spheres in its region, wherever that is dragged', async () => {
-      await page.type('Spheres', '100');
-      assertLitExactlyInRegion(await page.step(50));
-      await page.drag(pixelOf({ x: 3.3, y: 3.2, z: 1.7 }), pixelOf({ x: -3, y: 3.2, z: -1 }));
-      const state = await page.inspect();
+      await user.type('Spheres', '100');
+      assertLitExactlyInRegion(await user.step(50));
+      await user.drag(pixelOf({ x: 3.3, y: 3.2, z: 1.7 }), pixelOf({ x: -3, y: 3.2, z: -1 }));
+      const state = await user.inspect();
       assert.ok(distance({ ...state.region, y: 0 }, { x: -3, y: 0, z: -1 }) < 0.1);
       assertLitExactlyInRegion(state);
-      assert.equal(page.setting('x') / 100, state.region.x);
+      assert.equal(user.setting('x') / 100, state.region.x);
       assert.equal(state.decals.length, 1);
     });
   }));
 
 test('the room is turned and scorched by touch', () =>
-  visit('scene=room&spheres=1', phone, async (page) => {
-    const before = (await projection(page))(farCorner);
-    await page.fingerDrag({ x: 40, y: 130 }, { x: 70, y: 130 });
-    const after = (await projection(page))(farCorner);
+  visit('scene=room&spheres=1', phone, async (user) => {
+    const before = (await projection(user))(farCorner);
+    await user.fingerDrag({ x: 40, y: 130 }, { x: 70, y: 130 });
+    const after = (await projection(user))(farCorner);
     assert.ok(distance(before, after) > 10);
-    await page.page.touchscreen.tap(after.x, after.y);
-    assertOnBothWalls((await page.inspect()).decals[0]);
+    await user.page.touchscreen.tap(after.x, after.y);
+    assertOnBothWalls((await user.inspect()).decals[0]);
   }));

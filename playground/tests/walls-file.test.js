@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { runnerImport } from 'vite';
 
 const source = fileURLToPath(new URL('../src/arena/walls-file.ts', import.meta.url));
-const { readWallsFile } = (await runnerImport(source)).module;
-const read = (text) => readWallsFile(new Blob([text]));
+const reader = runnerImport(source);
+const read = async (text) => (await reader).module.readWallsFile(new Blob([text]));
 
 const expected = [
   { from: { x: 0, y: -1 }, to: { x: 1200.5, y: 2 }, flags: 0, category: 1 },

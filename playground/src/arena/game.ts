@@ -26,6 +26,8 @@ const turnRate = 3.6;
 const stepsBetweenShots = 7;
 const bulletSteps = 8;
 export const tracerSteps = 20;
+// The fastest bullets would otherwise scribble over the whole arena.
+const mostTracerPoints = 100;
 
 // A bullet in a crack between drawn walls would otherwise rattle thousands of times in a step.
 const impactBudget = 128;
@@ -69,6 +71,7 @@ export class Game {
   level: Level;
   heading = 0.2;
   isThrusting = false;
+  /** The newest first. */
   tracers: Tracer[] = [];
   steps = 0;
 
@@ -174,13 +177,16 @@ export class Game {
   }
 
   #trace(starts: Vec[]): void {
-    this.tracers = this.tracers.filter(({ step }) => this.steps - step < tracerSteps);
+    let room = mostTracerPoints;
+    this.tracers = this.tracers.filter(
+      ({ step, points }) => this.steps - step < tracerSteps && (room -= points.length) > 0,
+    );
     const impacts = this.#bullets.length > 0 ? this.#world.getImpacts() : [];
     this.#bullets.forEach(({ body }, i) => {
       const bounces = impacts
         .filter(({ a, b }) => a === body || b === body)
         .map(({ point }) => point);
-      this.tracers.push({
+      this.tracers.unshift({
         points: [starts[i]!, ...bounces, this.#world.getPosition(body)],
         step: this.steps,
       });
