@@ -63,18 +63,23 @@ const system = {
   },
 };
 
+function read(url: string | URL): Promise<Response | BufferSource> {
+  if (!String(url).startsWith('file:') || !('process' in globalThis)) return fetch(url);
+  // Node cannot fetch a file, and a bundler would stumble on an import of its own modules.
+  return process.getBuiltinModule('node:fs/promises').readFile(new URL(url));
+}
+
 async function compile(source: ModuleSource): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module) return source;
-  if (source instanceof URL && source.protocol === 'file:' && 'process' in globalThis) {
-    // Node cannot fetch a file, and a bundler would stumble on an import of its own modules.
-    return compile(await process.getBuiltinModule('node:fs/promises').readFile(source));
-  }
-  if (typeof source === 'string' || source instanceof URL) return compile(await fetch(source));
+  if (typeof source === 'string' || source instanceof URL) return compile(await read(source));
   if (source instanceof ArrayBuffer || ArrayBuffer.isView(source))
     return WebAssembly.compile(source);
   if (!(source instanceof Response))
     throw new TypeError('source must be a URL, a Response, a WebAssembly.Module or its bytes');
   if (!source.ok) throw new Error(`cannot load ${source.url}: HTTP status ${source.status}`);
+  // Development servers answer with their front page when a file is missing.
+  if (source.headers.get('content-type')?.startsWith('text/html'))
+    throw new Error(`cannot load ${source.url}: the server sent a web page in its place`);
   return compile(await source.arrayBuffer());
 }
 

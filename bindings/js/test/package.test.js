@@ -30,9 +30,10 @@ after(() => rmSync(project, { recursive: true }));
 
 test("it has the library's version, its licence and no dependencies", async () => {
   const manifest = JSON.parse(installed('package.json'));
-  const version = await runModule(
-    `import { init, version } from 'carom'; await init(); console.log(version());`,
-  );
+  const version = await runModule(`
+    import { init, version } from 'carom';
+    await init(import.meta.resolve('carom/carom.wasm'));
+    console.log(version());`);
   assert.equal(manifest.version, version);
   assert.equal(manifest.dependencies, undefined);
   assert.deepEqual(installed('LICENSE'), readFileSync(join(root, 'LICENSE')));
@@ -76,8 +77,8 @@ test("the manual's snippets type-check, and print what they say", async () => {
 
 test('it loads over HTTP, and can try again after a failure', async (t) => {
   const server = createServer(({ url }, response) => {
-    response.statusCode = url === '/carom.wasm' ? 200 : 404;
-    response.end(installed('dist/carom.wasm'));
+    if (url === '/carom.wasm') response.end(installed('dist/carom.wasm'));
+    else response.writeHead(url === '/page' ? 200 : 404, { 'content-type': 'text/html' }).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   t.after(() => server.close());
@@ -86,11 +87,13 @@ test('it loads over HTTP, and can try again after a failure', async (t) => {
     import { init, World } from 'carom/2d';
     try { new World(); } catch (error) { console.log(error.message); }
     await init('${site}/missing.wasm').catch((error) => console.log(error.message));
+    await init('${site}/page').catch((error) => console.log(error.message));
     await init('${site}/carom.wasm');
     console.log(new World().getStats().bodies);`);
   assert.deepEqual(printed.split('\n'), [
     'Carom is not loaded yet: `await init()` first',
     `cannot load ${site}/missing.wasm: HTTP status 404`,
+    `cannot load ${site}/page: the server sent a web page in its place`,
     '0',
   ]);
 });
