@@ -54,7 +54,9 @@ function wireTransport(): void {
   ];
   for (const { button, run } of commands) part(button).addEventListener('click', run);
   addEventListener('keydown', (event) => {
-    if (!isTaken(event)) commands.find(({ key }) => key === event.key.toLowerCase())?.run();
+    // A held key goes on stepping, but would make the pause flicker.
+    if (isTaken(event) || (event.repeat && event.key !== '.')) return;
+    commands.find(({ key }) => key === event.key.toLowerCase())?.run();
   });
   const showPause = (): void => void document.body.classList.toggle('paused', paused.value);
   paused.onChange(showPause);

@@ -17,8 +17,7 @@ export const scenes = {
   },
   arena: {
     title: 'Arena',
-    summary:
-      'A BSP cuts the level into convex sectors, so a moving body tests only the walls near its path.',
+    summary: 'A BSP cuts the level into convex sectors, so a body tests only the walls near it.',
     hint: 'Drag to draw a wall.',
     load: () => import('./arena/scene.ts'),
   },

@@ -34,13 +34,7 @@ test('the arena', (t) =>
 
     await t.test('draws each overlay only while it is on', async () => {
       await user.hold(['ArrowUp'], 25);
-      const picture = async () => {
-        await user.drawn();
-        return user.page.$$eval('#stage canvas', (layers) =>
-          layers.map((layer) => layer.toDataURL()).join(),
-        );
-      };
-      const pictures = [await picture()];
+      const pictures = [await user.picture()];
       for (const name of [
         'The BSP',
         'The craft’s sector',
@@ -50,7 +44,7 @@ test('the arena', (t) =>
         'Bodies by sector',
       ]) {
         await user.press(name, 'switch');
-        pictures.push(await picture());
+        pictures.push(await user.picture());
       }
       assert.equal(new Set(pictures).size, 7);
     });
@@ -69,6 +63,14 @@ test('the arena', (t) =>
         hits++;
       }
       assert.ok(hits > 2);
+    });
+
+    await t.test('tests more walls when its sectors are larger', async () => {
+      const tested = async (most) => {
+        await user.type('Target walls in a sector', most);
+        return (await user.inspect()).survey.walls.length;
+      };
+      assert.ok((await tested('32')) > (await tested('4')));
     });
 
     await t.test('has a craft that turns and thrusts with the keys', async () => {

@@ -127,6 +127,21 @@ class Visitor {
     return state;
   }
 
+  /** A checksum of what the stage's 2D canvases show. */
+  async picture() {
+    await this.drawn();
+    return this.page.$$eval('#stage canvas', (layers) => {
+      let sum = 0;
+      for (const layer of layers) {
+        const copy = new OffscreenCanvas(layer.width, layer.height).getContext('2d');
+        copy.drawImage(layer, 0, 0);
+        const { data } = copy.getImageData(0, 0, layer.width, layer.height);
+        for (const pixel of new Int32Array(data.buffer)) sum = (Math.imul(sum, 31) + pixel) | 0;
+      }
+      return sum;
+    });
+  }
+
   /** The red, green and blue on the screen at some places. */
   async colours(places) {
     await this.drawn();

@@ -130,10 +130,17 @@ test('the crowd', (t) =>
     });
   }));
 
-test('the crowd follows a finger', () =>
+test('the crowd follows a finger, and keeps its balls when the phone is turned', () =>
   visit('balls=300', phone, async (user) => {
     const pixelOf = await projection(user);
     const target = { x: 800, y: 250 };
     await user.fingerDrag(pixelOf({ x: 300, y: 600 }), pixelOf(target));
     assert.ok(distance((await user.step(30)).pusher.position, target) < 5);
+
+    await user.page.setViewportSize({ width: 780, height: 390 });
+    await user.drawn();
+    const [{ width, height }, state] = [await user.stage(), await user.step(30)];
+    assert.ok(Math.abs(state.size.x / state.size.y - width / height) < 0.01);
+    assert.equal(state.positions.length / 2, 300);
+    assertAllInField(state, 0.99 * state.radius);
   }));

@@ -18,7 +18,8 @@ test('each scene, on a phone', (t) =>
         await user.page.waitForFunction(() =>
           /Step ([3-9]|\d\d)/.test(document.querySelector('#steps').textContent),
         );
-        await user.page.keyboard.press('p');
+        // The second is the repeat of a key that is held.
+        for (const action of ['down', 'down', 'up']) await user.page.keyboard[action]('p');
         const paused = await user.inspect();
         await user.drawn();
         await user.drawn();
@@ -44,4 +45,9 @@ test('the address keeps the settings, and a bad one is named as text', () =>
     await user.page.reload();
     assert.equal((await user.inspect()).pucks.length, 12);
     assert.equal(await user.page.getByLabel('The BSP').isChecked(), false);
+
+    for (const [key, steps] of ['.1', '.2', 'r0']) {
+      await user.page.keyboard.press(key);
+      assert.equal(await user.text('#steps'), `Step ${steps}`);
+    }
   }));

@@ -92,6 +92,24 @@ test('the hero', (t) =>
       assert.ok(Math.abs(state.position.x - 4.1) < 0.01);
       assert.equal(await featsDone(user), 0);
     });
+
+    await t.test('is stopped by a slope that is steeper than its limit', async () => {
+      await user.press('Ball', 'radio');
+      await user.type('Highest step (cm)', '35');
+      await until(user, ['ArrowRight'], ({ position }) => position.x > 18);
+      await user.type('Steepest floor (°)', '30');
+      assert.ok((await user.hold(['ArrowRight'], 90)).position.x < 20);
+      assert.equal(await user.readout('Wall'), '34°');
+    });
+
+    await t.test('shows its normals and its trail only while they are on', async () => {
+      const pictures = [await user.picture()];
+      for (const name of ['Show their normals', 'Show its trail']) {
+        await user.press(name, 'switch');
+        pictures.push(await user.picture());
+      }
+      assert.equal(new Set(pictures).size, 3);
+    });
   }));
 
 test('the hero runs and jumps by touch', () =>

@@ -26,10 +26,11 @@ function areas({ positions, indices }) {
   return sums;
 }
 
-function assertOnBothWalls(decal) {
+function assertOnBothWalls(decal, size = 2.2) {
   const { x, y, z } = areas(decal);
-  assert.ok(x > 1.8 && z > 1.8 && Math.abs(y) < 1e-3, `its areas are ${x}, ${y} and ${z}`);
-  assert.ok(Math.abs(x + z - 2.2 ** 2) < 0.05);
+  const area = size ** 2;
+  assert.ok(Math.min(x, z) > 0.37 * area && Math.abs(y) < 1e-3, `its areas are ${x}, ${y}, ${z}`);
+  assert.ok(Math.abs(x + z - area) < 0.01 * area);
 }
 
 /** Checks the lit spheres against their distances from the hexagonal prism. */
@@ -98,6 +99,13 @@ test('the room', (t) =>
       ]);
     });
 
+    await t.test('draws a normal that points into the floor', async () => {
+      const { x, y } = pixelOf({ x: 5.7, y: 1, z: -4.5 });
+      await mouse.move(x, y);
+      const [[red, green]] = await user.colours([pixelOf({ x: 4.5, y: -0.93, z: -4.24 })]);
+      assert.ok(red > 200 && green < 150);
+    });
+
     await t.test('lights the spheres in its region, wherever that is dragged', async () => {
       await user.type('Spheres', '100');
       assertLitExactlyInRegion(await user.step(50));
@@ -111,11 +119,11 @@ test('the room', (t) =>
   }));
 
 test('the room is turned and scorched by touch', () =>
-  visit('scene=room&spheres=1', phone, async (user) => {
+  visit('scene=room&spheres=1&scorch=160', phone, async (user) => {
     const before = (await projection(user))(farCorner);
     await user.fingerDrag({ x: 40, y: 130 }, { x: 70, y: 130 });
     const after = (await projection(user))(farCorner);
     assert.ok(distance(before, after) > 10);
     await user.page.touchscreen.tap(after.x, after.y);
-    assertOnBothWalls((await user.inspect()).decals[0]);
+    assertOnBothWalls((await user.inspect()).decals[0], 1.6);
   }));

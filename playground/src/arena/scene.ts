@@ -79,7 +79,7 @@ export default class ArenaScene implements Scene {
     const walls = host.section('Walls');
     this.#sectorWalls = walls.slider({
       key: 'leaf',
-      label: 'Most walls in a sector',
+      label: 'Target walls in a sector',
       initial: 4,
       min: 2,
       max: 32,

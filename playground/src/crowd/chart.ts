@@ -21,12 +21,12 @@ const phases: { label: string; colour: string; measure: Measure }[] = [
 const trends: { label: string; measure: Measure; format?: (value: number) => string }[] = [
   { label: 'Candidates', measure: (stats) => stats.candidates },
   { label: 'Impacts', measure: (stats) => stats.impacts },
-  { label: 'Dropped impacts', measure: (stats) => stats.droppedImpacts },
   {
     label: 'Memory',
     measure: (stats) => stats.bytes,
     format: (bytes) => `${(bytes / 1e6).toFixed(2)} MB`,
   },
+  { label: 'Dropped impacts', measure: (stats) => stats.droppedImpacts },
 ];
 
 function sumOfPhases(count: number): Measure {

@@ -41,7 +41,7 @@ function raise(from: Vector3, to: Vector3, by: Vector3): Vector3[] {
 }
 
 /** A line with some thickness, which WebGL's own lines lack. It runs up y until it is placed. */
-class Rod extends Mesh {
+class Rod extends Mesh<BufferGeometry, MeshBasicMaterial> {
   constructor(color: string, radius: number) {
     super(
       new CylinderGeometry(radius, radius, 1, 6).translate(0, 0.5, 0),
@@ -54,6 +54,12 @@ class Rod extends Mesh {
     this.scale.y = from.distanceTo(to);
     this.quaternion.setFromUnitVectors(up, to.clone().sub(from).normalize());
     return this;
+  }
+
+  /** Draws it last, over whatever is in front. */
+  showThrough(): void {
+    Object.assign(this.material, { depthTest: false, transparent: true });
+    this.traverse((part) => (part.renderOrder = 1));
   }
 }
 
@@ -81,12 +87,10 @@ export class TriangleMarker extends Group {
   constructor() {
     super();
     this.#face.frustumCulled = this.#planes.frustumCulled = false;
-    this.add(
-      this.#face,
-      this.#planes,
-      this.#normal,
-      ...this.#edges.flatMap(({ rod, arrow }) => [rod, arrow]),
-    );
+    const lines = [this.#normal, ...this.#edges.flatMap(({ rod, arrow }) => [rod, arrow])];
+    this.add(this.#face, this.#planes, ...lines);
+    // All four normals must show, even where one points into a wall or behind the furniture.
+    for (const line of lines) line.showThrough();
   }
 
   show(triangle: Triangle | undefined): void {
