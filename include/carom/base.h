@@ -70,8 +70,19 @@ typedef enum {
     CAROM_ERROR_BAD_TILE,     ///< A tile has a corner outside its cell.
     CAROM_ERROR_NOT_GRID,     ///< The level has no cells.
     CAROM_ERROR_OUT_OF_MEMORY,
-    CAROM_ERROR_FILE,   ///< A file cannot be read.
-    CAROM_ERROR_FORMAT, ///< A file does not hold what was asked for.
+    CAROM_ERROR_FILE,    ///< A file cannot be read.
+    CAROM_ERROR_FORMAT,  ///< A file does not hold what was asked for.
+    CAROM_ERROR_NO_ROOM, ///< A buffer is too short.
+    CAROM_ERROR_NOT_SNAPSHOT,
+    CAROM_ERROR_SNAPSHOT_CUT_OFF,
+    CAROM_ERROR_SNAPSHOT_DAMAGED, ///< Its checksum is wrong, or more bytes follow it.
+    CAROM_ERROR_SNAPSHOT_NEWER,   ///< Its format is later than this library knows.
+    CAROM_ERROR_SNAPSHOT_INVALID, ///< Its checksum is right, but no world could have written it.
+    CAROM_ERROR_WRONG_DIMENSIONS, ///< A 2D snapshot was given to a 3D world, or the reverse.
+    CAROM_ERROR_WRONG_LEVEL,      ///< A world's own level is not as it was for the snapshot.
+    CAROM_ERROR_MISSING_LEVEL,    ///< A body in a snapshot needs one that is not on offer.
+    CAROM_ERROR_MISSING_HULL,
+    CAROM_ERROR_MISSING_REGION,
 } carom_status;
 
 /// Names the cause in a few words of English. Never null.

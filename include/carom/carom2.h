@@ -14,6 +14,7 @@
 #include "2d/region_shapes.h"
 #include "2d/sectors.h"
 #include "2d/shape.h"
+#include "2d/snapshot.h"
 #include "2d/world.h"
 #include "2d/world_draw.h"
 #include "2d/world_queries.h"

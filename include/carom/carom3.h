@@ -13,6 +13,7 @@
 #include "3d/region.h"
 #include "3d/region_shapes.h"
 #include "3d/shape.h"
+#include "3d/snapshot.h"
 #include "3d/triangle.h"
 #include "3d/world.h"
 #include "3d/world_draw.h"

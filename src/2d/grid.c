@@ -32,6 +32,44 @@ static void renew_walls(grid *g, cell c)
     state->walls = (uint16_t)walls;
 }
 
+uint64_t grid_term(const grid *g, uint32_t number)
+{
+    cell_state state = g->cells[number];
+    uint32_t contents = (uint32_t)state.tile << 16 | (state.disabled & state.walls);
+    return hash_word((uint64_t)number << 32, contents);
+}
+
+/// Of a cell and its neighbours, whose walls depend on its tile.
+static uint64_t terms_around(const grid *g, cell c)
+{
+    uint64_t sum = grid_term(g, cell_number(g, c));
+    for (int side = 0; side < SIDES; side++)
+        if (has_cell(g, cell_beside(c, side)))
+            sum += grid_term(g, cell_number(g, cell_beside(c, side)));
+    return sum;
+}
+
+static uint64_t hash_tile(uint64_t hash, const carom2_tile *given)
+{
+    carom2_tile tile = carom2_tile_empty();
+    memcpy(&tile, given, given->size);
+    hash = hash_word(hash, tile.corner_count);
+    hash = hash_fields(hash, tile.corners, tile.corner_count * sizeof *tile.corners);
+    hash = hash_fields(hash, &tile.one_way, sizeof tile.one_way);
+    return hash_word(hash, (uint64_t)tile.tag << 32 | tile.category);
+}
+
+static uint64_t hash_grid(const grid *g, const carom2_tile *palette)
+{
+    const vec layout[] = {narrow(g->origin), narrow(g->cell_size)};
+    uint64_t hash = hash_fields(hash_fields(0, g->counts, sizeof g->counts), layout, sizeof layout);
+    for (size_t k = 0; k < g->tile_count; k++)
+        hash = hash_tile(hash, (const void *)((const char *)palette + k * palette->size));
+    for (uint32_t number = 0; number < (uint32_t)(g->counts[0] * g->counts[1]); number++)
+        hash += grid_term(g, number);
+    return hash;
+}
+
 static carom_status check_counts(size_t tile_count, size_t columns, size_t rows)
 {
     if (tile_count > CAROM_MAX_TILES || max_size(columns, rows) > CAROM_MAX_GRID_SIDE ||
@@ -120,6 +158,7 @@ static carom_status build_grid(level *l, grid layout, const carom2_tile *palette
     TRY(find_walls(&l->heap, g));
     for (size_t k = 0; k < g->tile_count; k++)
         l->categories |= g->tiles[k].edge_count > 0 ? g->tiles[k].category : 0;
+    l->hash = hash_grid(g, palette);
     l->tree.kernels = &kernels;
     tree_set_frame(&l->tree, l->bounds);
     l->stats.leaves = (size_t)g->counts[0] * (size_t)g->counts[1];
@@ -204,12 +243,14 @@ carom_status carom2_level_set_cell(level *l, carom2_cell given, uint32_t tile)
     if (tile >= g->tile_count)
         return CAROM_ERROR_BAD_INDEX;
     cell_state *state = &g->cells[cell_number(g, c)];
+    l->hash -= terms_around(g, c);
     state->tile = (uint16_t)tile;
     state->disabled = 0;
     renew_walls(g, c);
     for (int side = 0; side < SIDES; side++)
         if (has_cell(g, cell_beside(c, side)))
             renew_walls(g, cell_beside(c, side));
+    l->hash += terms_around(g, c);
     l->revision++;
     return CAROM_OK;
 }

@@ -79,6 +79,16 @@ surface grid_surface(const struct grid *g, uint32_t index);
 #define grid_enable NAME(grid_enable)
 void grid_enable(struct grid *g, uint32_t index, bool enabled);
 
+#define grid_term NAME(grid_term)
+/// A cell's part of the level's hash.
+uint64_t grid_term(const struct grid *g, uint32_t number);
+
+static inline uint64_t tree_term(const tree *t, uint32_t index)
+{
+    return t->grid != NULL ? grid_term(t->grid, index / CAROM_CELL_SURFACES)
+                           : surface_term(index, &t->surfaces[index]);
+}
+
 ALWAYS_INLINE surface tree_surface(const tree *t, uint32_t index)
 {
     return UNLIKELY(t->grid != NULL) ? grid_surface(t->grid, index) : t->surfaces[index];

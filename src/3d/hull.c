@@ -15,6 +15,14 @@ typedef struct {
 
 static projection view_along(int axis) { return (projection){(axis + 1) % 3, (axis + 2) % 3}; }
 
+static dvec normal_through(vec a, vec b, vec c)
+{
+    dvec normal = {0};
+    FOR_EACH_AXIS (axis)
+        DAXES(normal)[axis] = projected_area(view_along(axis), a, b, c);
+    return normal;
+}
+
 /// Finds the face that has an edge from `a` to `b`. Returns its normal, which is zero if all the
 /// points are in line, and puts its points in `in_plane`.
 static dvec fold_about(wrapping *w, vec a, vec b, size_t *count)
@@ -30,10 +38,7 @@ static dvec fold_about(wrapping *w, vec a, vec b, size_t *count)
     for (k = 0; k < w->count; k++)
         if (surface_side(&plane, w->points[k]) == 0)
             w->in_plane[(*count)++] = w->points[k];
-    dvec normal = {0};
-    FOR_EACH_AXIS (axis)
-        DAXES(normal)[axis] = projected_area(view_along(axis), a, b, plane.corners[2]);
-    return normal;
+    return normal_through(a, b, plane.corners[2]);
 }
 
 /// A vertex's number, new if need be, or -1 if there is no room.
@@ -66,6 +71,10 @@ static bool add_face(wrapping *w, dvec normal, size_t count_in_plane)
     hull_outline *o = w->outline;
     vec ring[CAROM_MAX_HULL_VERTICES];
     size_t n = wrap_polygon(view_against(normal), w->in_plane, count_in_plane, ring);
+    if (n == 0)
+        return false;
+    // Taken from the corners alone, so that hulls with the same hash have the same bits.
+    normal = normal_through(ring[0], ring[1], ring[2]);
     uint8_t *corners = o->corners + o->corner_count;
     for (size_t k = 0; k < n; k++) {
         int vertex = number_vertex(o, ring[k]);
@@ -78,7 +87,7 @@ static bool add_face(wrapping *w, dvec normal, size_t count_in_plane)
     o->faces[o->counts.faces++] =
         (hull_face){dvec_unit(normal), (uint16_t)o->corner_count, (uint16_t)n};
     o->corner_count += n;
-    return n > 0;
+    return true;
 }
 
 /// An edge of the cloud's shadow stands for an upright plane that touches the cloud, and an edge of

@@ -57,6 +57,11 @@ ALWAYS_INLINE surface tree_surface(const tree *t, uint32_t index)
     return t->facets[t->places[index]].surface;
 }
 
+static inline uint64_t tree_term(const tree *t, uint32_t index)
+{
+    return surface_term(index, &t->facets[t->places[index]].surface);
+}
+
 static inline void tree_enable(tree *t, uint32_t index, bool enabled)
 {
     surface_enable(&t->facets[t->places[index]].surface, enabled);

@@ -37,3 +37,8 @@ bool index_map_enter(heap *h, index_map *map, uint64_t key, uint32_t *index)
     *index = slot->index;
     return true;
 }
+
+uint32_t index_map_get(const index_map *map, uint64_t key)
+{
+    return map->size > 0 ? find_slot(map, key)->index : 0;
+}

@@ -19,6 +19,10 @@ typedef struct {
 /// runs out.
 bool index_map_enter(heap *h, index_map *map, uint64_t key, uint32_t *index);
 
+#define index_map_get carom_index_map_get
+/// 0 for a key that has not been entered.
+uint32_t index_map_get(const index_map *map, uint64_t key);
+
 static inline void index_map_release(heap *h, index_map *map)
 {
     heap_release(h, map->slots);

@@ -63,6 +63,28 @@ const char *carom_status_message(carom_status status)
         return "a file cannot be read";
     case CAROM_ERROR_FORMAT:
         return "a file is not in the expected format";
+    case CAROM_ERROR_NO_ROOM:
+        return "the buffer is too short";
+    case CAROM_ERROR_NOT_SNAPSHOT:
+        return "the bytes are not a snapshot";
+    case CAROM_ERROR_SNAPSHOT_CUT_OFF:
+        return "the snapshot is cut off";
+    case CAROM_ERROR_SNAPSHOT_DAMAGED:
+        return "the snapshot is damaged";
+    case CAROM_ERROR_SNAPSHOT_NEWER:
+        return "the snapshot needs a newer version of Carom";
+    case CAROM_ERROR_SNAPSHOT_INVALID:
+        return "the snapshot describes no possible world";
+    case CAROM_ERROR_WRONG_DIMENSIONS:
+        return "the snapshot and the world are not both 2D or both 3D";
+    case CAROM_ERROR_WRONG_LEVEL:
+        return "the snapshot was saved with another level, or the level has been edited since";
+    case CAROM_ERROR_MISSING_LEVEL:
+        return "a body in the snapshot needs a level that was not given, or has been edited since";
+    case CAROM_ERROR_MISSING_HULL:
+        return "a body in the snapshot needs a hull that was not given";
+    case CAROM_ERROR_MISSING_REGION:
+        return "a body in the snapshot needs a region that was not given";
     }
     return "unknown status";
 }

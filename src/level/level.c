@@ -45,6 +45,7 @@ static void copy_surfaces(level *l, surface *surfaces, const carom_level_def *de
             s->corners[k] = vertices[indices[DIM * i + k]];
             box = bounds_union(box, (bounds){s->corners[k], s->corners[k]});
         }
+        l->hash += surface_term(i, s);
     }
     if (l->stats.surfaces > 0)
         level_set_bounds(l, box);
@@ -75,6 +76,7 @@ carom_status NAME(level_create)(const carom_level_def *given, const vec *vertice
     level *l;
     TRY(level_allocate(def.allocator, &l));
     l->stats = (carom_level_stats){.surfaces = surface_count, .fill = def.fill};
+    l->hash = hash_word(DIM, def.fill);
 
     surface *surfaces = heap_allocate(&l->heap, surface_count, sizeof(surface));
     if (surfaces != NULL)
@@ -98,6 +100,8 @@ void NAME(level_destroy)(level *l)
 
 const carom_level_stats *NAME(level_get_stats)(const level *l) { return l ? &l->stats : NULL; }
 
+uint64_t NAME(level_hash)(const level *l) { return l ? l->hash : 0; }
+
 carom_status NAME(level_get_bounds)(const level *l, bounds *box)
 {
     if (l == NULL || box == NULL)
@@ -116,6 +120,13 @@ carom_status NAME(level_get_surface)(const level *l, uint32_t index, surface *ou
     return CAROM_OK;
 }
 
+static void enable_surface(level *l, uint32_t index, bool enabled)
+{
+    l->hash -= tree_term(&l->tree, index);
+    tree_enable(&l->tree, index, enabled);
+    l->hash += tree_term(&l->tree, index);
+}
+
 carom_status NAME(level_set_enabled)(level *l, const uint32_t *surfaces, size_t count, bool enabled)
 {
     if (l == NULL || (surfaces == NULL && count > 0))
@@ -124,7 +135,7 @@ carom_status NAME(level_set_enabled)(level *l, const uint32_t *surfaces, size_t 
         if (surfaces[k] >= l->stats.surfaces)
             return CAROM_ERROR_BAD_INDEX;
     for (size_t k = 0; k < count; k++)
-        tree_enable(&l->tree, surfaces[k], enabled);
+        enable_surface(l, surfaces[k], enabled);
     l->revision++;
     return CAROM_OK;
 }

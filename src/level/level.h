@@ -10,6 +10,9 @@ struct NAME(level) {
     float magnitude; ///< Of its greatest coordinate.
     tree tree;
     carom_level_stats stats;
+    /// A sum with a term for each surface or cell, so that an edit changes only its own. Snapshots
+    /// hold it, so the terms may never change.
+    uint64_t hash;
     uint64_t revision;   ///< Rises with every edit, so that worlds know when to renew their caches.
     uint32_t categories; ///< Every bit that any surface has.
 };

@@ -29,7 +29,7 @@ typedef struct NAME(hull) {
     uint8_t *corners;
     dvec inner_point;
     double thickness, reach;
-    uint64_t hash;
+    uint64_t hash; ///< Snapshots hold it, so it may never change.
 } convex_hull;
 
 typedef struct {

@@ -31,9 +31,7 @@ body_def describe_body(const world *w, carom_body id)
     def.velocity = l->velocity;
     if (b->detail != PLAIN_DETAIL)
         return def;
-    static const carom_body_kind kinds[] = {CAROM_BODY_DYNAMIC, CAROM_BODY_KINEMATIC,
-                                            CAROM_BODY_STATIC, CAROM_BODY_STATIC};
-    def.kind = kinds[s->role];
+    def.kind = plain_kind(s->role);
     def.shape.radius = b->extent;
     def.mass = s->mass;
     def.restitution = b->restitution;

@@ -24,13 +24,33 @@ static float resting_reach(const body *b, vec position)
     return (1 + parting_gap) * b->extent + reach_in_grains * grain_at(position, b->extent);
 }
 
-uint32_t set_append(body_set *set, body b, vec position, vec velocity)
+void set_put(body_set *set, uint32_t number, body b, vec position, vec velocity)
 {
-    uint32_t number = set_count(set);
-    size_t count = set->legs.count = set->bodies.count = set->tracks.count = (size_t)number + 1;
+    if (number == set_count(set))
+        set->legs.count = set->bodies.count = set->tracks.count = (size_t)number + 1;
     set->legs.items[number] = (leg){position, velocity, 0, resting_reach(&b, position)};
     set->bodies.items[number] = b;
     set->tracks.items[number] = (track){0};
+}
+
+void set_refile(body_set *set)
+{
+    const leg *legs = set->legs.items;
+    if (set_count(set) > 2 * set->index.tuned_for) {
+        index_tune(&set->index, legs, set_count(set));
+        return;
+    }
+    for (uint32_t number = 0; number < set->index.homes.count; number++)
+        index_update(&set->index, number, bounds_at_origin(&legs[number]), legs[number].reach);
+    while (set->index.homes.count < set_count(set))
+        index_append(&set->index, legs, set->index.homes.count + 1);
+}
+
+uint32_t set_append(body_set *set, body b, vec position, vec velocity)
+{
+    uint32_t number = set_count(set);
+    size_t count = (size_t)number + 1;
+    set_put(set, number, b, position, velocity);
     if (count > 2 * set->index.tuned_for)
         index_tune(&set->index, set->legs.items, count);
     else

@@ -36,6 +36,13 @@ void set_release(heap *h, body_set *set);
 /// There must be room. Returns the body's number.
 uint32_t set_append(body_set *set, body b, vec position, vec velocity);
 
+#define set_put NAME(set_put)
+/// Overwrites a body, or adds one after the last. The index is out of date until `set_refile`.
+void set_put(body_set *set, uint32_t number, body b, vec position, vec velocity);
+
+#define set_refile NAME(set_refile)
+void set_refile(body_set *set);
+
 #define set_remove NAME(set_remove)
 /// Gives `number` to the last body.
 void set_remove(body_set *set, uint32_t number);

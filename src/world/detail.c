@@ -89,7 +89,7 @@ void details_give_back(detail_pool *pool, uint32_t index)
     pool->free_count++;
 }
 
-static carom_status check_material(const body_def *def)
+carom_status check_material(const body_def *def)
 {
     if (!(def->mass >= CAROM_MIN_MASS && def->mass <= CAROM_MAX_MAGNITUDE))
         return CAROM_ERROR_BAD_MASS;

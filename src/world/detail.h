@@ -84,6 +84,9 @@ void details_give_back(detail_pool *pool, uint32_t index);
 /// Puts a record in the ring, until it is given back.
 void details_mark_lively(detail_pool *pool, uint32_t index);
 
+#define check_material NAME(check_material)
+carom_status check_material(const body_def *def);
+
 #define check_body_def NAME(check_body_def)
 /// Checks all but the parent, and settles what one field implies for the others.
 carom_status check_body_def(body_def *def);
@@ -97,6 +100,14 @@ body_role role_for(const body_def *def);
 #define make_body NAME(make_body)
 /// The records of a body with this def. Fills in `pool`'s record `index`, unless that is 0.
 body make_body(detail_pool *pool, uint32_t index, carom_body id, const body_def *def);
+
+/// A plain ball's role tells its kind.
+static inline carom_body_kind plain_kind(body_role role)
+{
+    static const carom_body_kind kinds[] = {CAROM_BODY_DYNAMIC, CAROM_BODY_KINEMATIC,
+                                            CAROM_BODY_STATIC, CAROM_BODY_STATIC};
+    return kinds[role];
+}
 
 static inline bool is_solid(const body_def *def)
 {

@@ -25,6 +25,9 @@ typedef struct {
     uint32_t first_force, force_count; ///< Its own warm starts, among the stored forces.
 } repose;
 
+/// Such a body behaves as one past the end of the list.
+static inline bool repose_is_blank(const repose *r) { return r->state == AWAKE && r->survey == 0; }
+
 enum { MAX_DISTURBANCES = 16 };
 
 typedef struct {

@@ -116,8 +116,10 @@ static void mix_sleep(uint64_t *hash, const dormitory *all)
     mix(hash, float_bits(all->unsurveyed_time));
     for (size_t place = 0; place < all->reposes.count; place++) {
         const repose *r = &all->reposes.items[place];
-        const uint64_t words[] = {r->footing, float_bits(r->calm_time), r->survey, r->state,
-                                  r->next};
+        if (repose_is_blank(r))
+            continue;
+        const uint64_t words[] = {place,     r->footing, float_bits(r->calm_time),
+                                  r->survey, r->state,   r->next};
         for (size_t k = 0; k < sizeof words / sizeof *words; k++)
             mix(hash, words[k]);
         mix_vec(hash, r->anchor);

@@ -33,8 +33,6 @@ void end_lost_touches(world *w)
     w->touches.count = kept;
 }
 
-static uint64_t touch_key(const touch *t) { return sort_word(serial_of(t->a), serial_of(t->b)); }
-
 static touch touch_for(const world *w, meeting m)
 {
     placed a = place_body(w, m.a, 0);

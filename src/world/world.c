@@ -5,7 +5,7 @@
 #include "broad/broad.h"
 #include "world/sector_pairs.h"
 
-static carom_status check_world_def(const carom_world_def *def)
+carom_status check_world_def(const carom_world_def *def)
 {
     bool in_range = def->substeps >= 1 && def->substeps <= CAROM_MAX_SUBSTEPS &&
                     def->impact_budget >= 1 && def->impact_budget <= CAROM_MAX_IMPACT_BUDGET &&
@@ -130,6 +130,26 @@ carom_status NAME(world_set_gravity)(world *w, vec gravity)
     if (vec_magnitude(vec_subtract(gravity, w->gravity)) > 0)
         wake_all(w);
     w->gravity = gravity;
+    return CAROM_OK;
+}
+
+carom_status NAME(world_get_gravity)(const world *w, vec *gravity)
+{
+    if (w == NULL || gravity == NULL)
+        return CAROM_ERROR_NULL;
+    *gravity = w->gravity;
+    return CAROM_OK;
+}
+
+carom_status NAME(world_get_def)(const world *w, carom_world_def *def)
+{
+    if (w == NULL || def == NULL)
+        return CAROM_ERROR_NULL;
+    carom_world_def now;
+    TRY(read_def(&now, sizeof now, def));
+    now = w->def;
+    now.size = def->size;
+    memcpy(def, &now, now.size);
     return CAROM_OK;
 }
 

@@ -104,6 +104,11 @@ static inline uint32_t slot_of(carom_body id) { return (uint32_t)id; }
 
 static inline uint32_t serial_of(carom_body id) { return (uint32_t)(id >> 32); }
 
+static inline uint64_t touch_key(const touch *t)
+{
+    return (uint64_t)serial_of(t->a) << 32 | serial_of(t->b);
+}
+
 static inline carom_body id_in_slot(const world *w, uint32_t place)
 {
     return (carom_body)w->slots.items[place].serial << 32 | place;
@@ -238,6 +243,9 @@ ALWAYS_INLINE bool allocated(world *w, bool succeeded)
         w->failure = CAROM_ERROR_OUT_OF_MEMORY;
     return succeeded;
 }
+
+#define check_world_def NAME(check_world_def)
+carom_status check_world_def(const carom_world_def *def);
 
 #define count_holdings NAME(count_holdings)
 /// Brings the statistics' `bytes` up to date.

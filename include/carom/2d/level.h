@@ -59,6 +59,11 @@ CAROM_API void carom2_level_destroy(carom2_level *level);
 /// The statistics belong to `level`. Null for a null `level`.
 CAROM_API const carom_level_stats *carom2_level_get_stats(const carom2_level *level);
 
+/// A hash of the surfaces or cells as they are now, by which a snapshot names the level. Undoing an
+/// edit brings it back. It takes constant time, and is the same on every platform and in every
+/// version. 0 for a null `level`.
+CAROM_API uint64_t carom2_level_hash(const carom2_level *level);
+
 /// The bounds of the surfaces; all zero if there are none.
 CAROM_API carom_status carom2_level_get_bounds(const carom2_level *level, carom2_bounds *bounds);
 

@@ -61,6 +61,11 @@ CAROM_API void carom2_world_destroy(carom2_world *world);
 /// Sets the acceleration of dynamic bodies, before each one's own scale.
 CAROM_API carom_status carom2_world_set_gravity(carom2_world *world, carom2_vec gravity);
 
+CAROM_API carom_status carom2_world_get_gravity(const carom2_world *world, carom2_vec *gravity);
+
+/// Gives the settings as they are now, in a def that came from `carom_world_def_default`.
+CAROM_API carom_status carom2_world_get_def(const carom2_world *world, carom_world_def *def);
+
 /// Changes the def's `allow_sleep`. Forbidding sleep wakes every body.
 CAROM_API carom_status carom2_world_allow_sleep(carom2_world *world, bool allowed);
 

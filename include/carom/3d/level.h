@@ -60,6 +60,11 @@ CAROM_API void carom3_level_destroy(carom3_level *level);
 /// The statistics belong to `level`. Null for a null `level`.
 CAROM_API const carom_level_stats *carom3_level_get_stats(const carom3_level *level);
 
+/// A hash of the surfaces or cells as they are now, by which a snapshot names the level. Undoing an
+/// edit brings it back. It takes constant time, and is the same on every platform and in every
+/// version. 0 for a null `level`.
+CAROM_API uint64_t carom3_level_hash(const carom3_level *level);
+
 /// The bounds of the surfaces; all zero if there are none.
 CAROM_API carom_status carom3_level_get_bounds(const carom3_level *level, carom3_bounds *bounds);
 

@@ -62,6 +62,11 @@ CAROM_API void carom3_world_destroy(carom3_world *world);
 /// Sets the acceleration of dynamic bodies, before each one's own scale.
 CAROM_API carom_status carom3_world_set_gravity(carom3_world *world, carom3_vec gravity);
 
+CAROM_API carom_status carom3_world_get_gravity(const carom3_world *world, carom3_vec *gravity);
+
+/// Gives the settings as they are now, in a def that came from `carom_world_def_default`.
+CAROM_API carom_status carom3_world_get_def(const carom3_world *world, carom_world_def *def);
+
 /// Changes the def's `allow_sleep`. Forbidding sleep wakes every body.
 CAROM_API carom_status carom3_world_allow_sleep(carom3_world *world, bool allowed);
 
