@@ -22,10 +22,9 @@ need() {
     done
     [ -n "$missing" ] || return 0
     echo "Installing the missing packages:$missing" >&2
-    as_root apt-get -qq update >&2
-    # shellcheck disable=SC2086 # A list of names.
-    as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get -qq install --no-install-recommends --no-remove $missing >&2
+    # The lock makes a second script wait, where apt would fail.
+    as_root env DEBIAN_FRONTEND=noninteractive flock /var/lib/apt sh -c "apt-get -qq update &&
+        apt-get -qq install --no-install-recommends --no-remove $missing" >&2
 }
 
 # need_for_build [PACKAGE...]: the same, with all that the libraries and the command need.
@@ -60,6 +59,28 @@ run_tests() {
     folder=$1
     shift
     ctest --test-dir "$root/$folder" --parallel "$jobs" --output-on-failure --no-tests=error "$@"
+}
+
+# configure_shared: build-shared/ is unoptimised, and has the debugging data that abidiff reads.
+configure_shared() {
+    configure build-shared -DBUILD_SHARED_LIBS=ON -DCAROM_WERROR=ON -DCMAKE_BUILD_TYPE=Debug \
+        -DCMAKE_C_FLAGS="-ffile-prefix-map=$root/="
+}
+
+# expect_same_bits COMMAND...: it is another build's tour, and must print what the default one does.
+expect_same_bits() {
+    build build tour
+    hashes=$("$@")
+    [ "$(echo "$hashes" | tr -d '\r')" = "$("$root/build/tests/tour/tour" once)" ] && return
+    printf '%s\n' "These hashes differ from the default build's:" "$hashes" >&2
+    return 1
+}
+
+# copy_sources FOLDER: the working tree, without what git ignores.
+copy_sources() {
+    mkdir -p "$1"
+    git -C "$root" ls-files --cached --others --exclude-standard -z |
+        tar -C "$root" --null --ignore-failed-read -cT - | tar -C "$1" -x
 }
 
 # need_for_js [PACKAGE...]: the tools that build WebAssembly, and the npm packages of the lock file.

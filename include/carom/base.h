@@ -33,7 +33,7 @@
 extern "C" {
 #endif
 
-#define CAROM_VERSION "0.1.0"
+#define CAROM_VERSION "1.0.0"
 
 /// No coordinate, length or speed given to a level or a world may be greater in magnitude.
 #define CAROM_MAX_MAGNITUDE 1e15f
