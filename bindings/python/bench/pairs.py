@@ -1,4 +1,4 @@
-"""Times the pairs of equal discs and spheres beside SciPy, and of boxes beside the C call.
+"""Times the pairs of equal discs and spheres beside SciPy in float64, and beside C in float32.
 
 scripts/bench-python runs this. Answers are compared before anything is timed. The contestants take
 turns, and each figure is a median.
@@ -10,6 +10,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -71,21 +72,24 @@ def beside_scipy(centres: NDArray[Any], rounds: int) -> str:
     )
 
 
-def beside_c(centres: NDArray[Any], rounds: int) -> str:
-    """The C call is timed in C, on a broad phase that has its memory already."""
-    boxes = np.hstack([centres - RADIUS, centres + RADIUS]).astype(np.float32)
+def beside_c(centres: NDArray[np.float32], rounds: int) -> str:
+    """Boxes, and then balls. C is timed in C, with all of its memory at hand."""
+    boxes = np.hstack([centres - np.float32(RADIUS), centres + np.float32(RADIUS)])
     library = ctypes.CDLL(f"{os.environ['CAROM_REFERENCE']}/libreference_{centres.shape[1]}d.so")
-    library.time_pairs.restype = ctypes.c_double
-    count = ctypes.c_size_t()
+    size, count = ctypes.c_size_t(len(boxes)), ctypes.c_size_t()
 
-    def in_c() -> float:
-        return float(
-            library.time_pairs(boxes.ctypes, ctypes.c_size_t(len(boxes)), ctypes.byref(count))
-        )
+    def compare(ours: Callable[[], NDArray[Any]], theirs: Any, *arguments: object) -> str:
+        theirs.restype = ctypes.c_double
+        in_c = partial(theirs, *arguments, ctypes.byref(count))
+        require(in_c() >= 0 and count.value == len(ours()), "C's")
+        python, plain = race(3 * rounds, 5, timed(ours), in_c)
+        return f"{python:.2f} | {plain:.2f} ({python / plain - 1:+.0%})"
 
-    require(in_c() >= 0 and count.value == len(carom.pairs(boxes)), "C's")
-    ours, plain = race(3 * rounds, 5, timed(lambda: carom.pairs(boxes)), in_c)
-    return f"{ours:.2f} | {plain:.2f} ({ours / plain - 1:+.0%})"
+    of_boxes = compare(lambda: carom.pairs(boxes), library.time_pairs, boxes.ctypes, size)
+    room = np.empty_like(boxes).ctypes, np.empty((count.value, 2), np.uint32).ctypes
+    balls = centres.ctypes, size, ctypes.c_float(RADIUS), *room
+    of_balls = compare(lambda: carom.ball_pairs(centres, RADIUS), library.time_ball_pairs, *balls)
+    return f"{of_boxes} | {of_balls}"
 
 
 def main() -> None:
@@ -94,8 +98,9 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100_000, help="of balls (100,000)")
     parser.add_argument("--rounds", type=int, default=3, help="of turns (3)")
     options = parser.parse_args()
-    print("| Balls | Fill | Pairs | `ball_pairs`, ms | `cKDTree` | Unbalanced | `pairs`, ms | C |")
-    print("| --- " * 8 + "|")
+    print("| Balls | Fill | Pairs | `ball_pairs`, ms | `cKDTree` | Unbalanced ", end="")
+    print("| float32 `pairs` | C | float32 `ball_pairs` | C |")
+    print("| --- " * 10 + "|")
     for n, name, volume in (
         (2, "Discs", np.pi * RADIUS**2),
         (3, "Spheres", np.pi * RADIUS**3 / 0.75),
@@ -103,7 +108,8 @@ def main() -> None:
         for fill in FILLS:
             side = (options.count * volume / fill) ** (1 / n)
             centres = np.random.default_rng(1).uniform(0, side, (options.count, n))
-            cells = beside_scipy(centres, options.rounds), beside_c(centres, options.rounds)
+            narrow = centres.astype(np.float32)
+            cells = beside_scipy(centres, options.rounds), beside_c(narrow, options.rounds)
             print(f"| {name} | {fill:.0%} | {' | '.join(cells)} |", flush=True)
 
 

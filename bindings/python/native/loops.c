@@ -59,10 +59,15 @@ carom_status NAME(narrow_balls)(const double *centres, const double *radii, size
     return is_valid ? CAROM_OK : CAROM_ERROR_BAD_RADIUS;
 }
 
+static inline carom_pair pair_ahead(const carom_pair *pairs, size_t i, size_t count)
+{
+    return pairs[i + AHEAD < count ? i + AHEAD : i];
+}
+
 static inline void fetch_rows(const carom_pair *pairs, size_t i, size_t count, const double *first,
                               const double *second, size_t row_length)
 {
-    carom_pair coming = pairs[i + AHEAD < count ? i + AHEAD : i];
+    carom_pair coming = pair_ahead(pairs, i, count);
     PREFETCH(first + coming.a * row_length);
     PREFETCH(second + coming.b * row_length);
 }
@@ -106,6 +111,39 @@ size_t NAME(sift_balls)(const carom_pair *pairs, size_t count, const double *fir
         size_t a = kept[2 * length] = pairs[i].a, b = kept[2 * length + 1] = pairs[i].b;
         length += balls_touch(first + a * DIM, first_radii[a * first_step], second + b * DIM,
                               second_radii[b * second_step]);
+    }
+    return length;
+}
+
+carom_status NAME(box_equal_balls)(const float *centres, size_t count, double radius, float *boxes)
+{
+    float reach = nextafterf((float)radius, INFINITY);
+    uint32_t faults = !(radius >= 0 && radius <= DBL_MAX);
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < DIM; k++) {
+            float centre = centres[i * DIM + k];
+            faults |= !(fabsf(centre) <= FLT_MAX);
+            boxes[i * 2 * DIM + k] = centre - reach;
+            boxes[i * 2 * DIM + DIM + k] = centre + reach;
+        }
+    return faults ? CAROM_ERROR_BAD_RADIUS : CAROM_OK;
+}
+
+size_t NAME(sift_equal_balls)(const carom_pair *pairs, size_t count, const float *centres,
+                              double radius, size_t *kept)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        carom_pair coming = pair_ahead(pairs, i, count);
+        PREFETCH(centres + (size_t)coming.a * DIM);
+        PREFETCH(centres + (size_t)coming.b * DIM);
+        size_t a = kept[2 * length] = pairs[i].a, b = kept[2 * length + 1] = pairs[i].b;
+        double square = 0;
+        for (size_t k = 0; k < DIM; k++) {
+            double apart = (double)centres[a * DIM + k] - centres[b * DIM + k];
+            square += apart * apart;
+        }
+        length += square <= 4 * radius * radius;
     }
     return length;
 }

@@ -22,6 +22,12 @@ LOOP size_t NAME(sift_balls)(const carom_pair *pairs, size_t count, const double
                              const double *first_radii, size_t first_step, const double *second,
                              const double *second_radii, size_t second_step, size_t *kept);
 
+/// `narrow_balls` and `sift_balls` for the commonest case, which needs no origin and no scale.
+LOOP carom_status NAME(box_equal_balls)(const float *centres, size_t count, double radius,
+                                        float *boxes);
+LOOP size_t NAME(sift_equal_balls)(const carom_pair *pairs, size_t count, const float *centres,
+                                   double radius, size_t *kept);
+
 /// Adds all of the boxes, or none. `filters` may be null.
 LOOP carom_status NAME(box_set_add_each)(NAME(box_set) * set, const NAME(bounds) * boxes,
                                          const carom_filter *filters, size_t count, uint32_t *ids);

@@ -87,11 +87,11 @@ static void destroy_object(PyObject *capsule)
 static PyObject *own(const parameter *p, void *object)
 {
     ownership *owned = PyMem_Malloc(sizeof *owned);
-    PyObject *capsule = owned ? PyCapsule_New(object, p->type, destroy_object) : PyErr_NoMemory();
+    PyObject *capsule = owned ? PyCapsule_New(object, p->type, destroy_object) : NULL;
     if (capsule == NULL) {
         PyMem_Free(owned);
         p->destroy(object);
-        return NULL;
+        return PyErr_NoMemory();
     }
     *owned = (ownership){p, getpid()};
     PyCapsule_SetContext(capsule, owned);

@@ -15,6 +15,8 @@ static const float step_seconds = 0.05f;
 
 /// Each function here returns a negative number if the library refuses.
 CAROM_API double time_pairs(const NAME(bounds) * boxes, size_t count, size_t *pair_count);
+CAROM_API double time_ball_pairs(const float *centres, size_t count, float radius, float *boxes,
+                                 carom_pair *kept, size_t *kept_count);
 CAROM_API int play(const vec *corners, size_t surfaces, const vec *starts, const vec *moves,
                    size_t count, float *out, uint64_t *hash);
 
@@ -25,14 +27,47 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-double time_pairs(const NAME(bounds) * boxes, size_t count, size_t *pair_count)
+static bool find_pairs(const void *boxes, size_t count, const carom_pair **pairs,
+                       size_t *pair_count)
 {
     static NAME(broad) * broad;
-    if (broad == NULL && NAME(broad_create)(NULL, &broad))
-        return -1;
+    return (broad != NULL || NAME(broad_create)(NULL, &broad) == CAROM_OK) &&
+           NAME(broad_find_pairs)(broad, boxes, count, pairs, pair_count) == CAROM_OK;
+}
+
+double time_pairs(const NAME(bounds) * boxes, size_t count, size_t *pair_count)
+{
     const carom_pair *pairs;
     double start = now();
-    return NAME(broad_find_pairs)(broad, boxes, count, &pairs, pair_count) ? -1 : now() - start;
+    return find_pairs(boxes, count, &pairs, pair_count) ? now() - start : -1;
+}
+
+/// C has no call for balls, so a program boxes them and sifts the pairs. `kept` has room for those
+/// of all the boxes.
+double time_ball_pairs(const float *centres, size_t count, float radius, float *boxes,
+                       carom_pair *kept, size_t *kept_count)
+{
+    double start = now();
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < DIM; k++) {
+            boxes[2 * i * DIM + k] = centres[i * DIM + k] - radius;
+            boxes[(2 * i + 1) * DIM + k] = centres[i * DIM + k] + radius;
+        }
+    const carom_pair *pairs;
+    size_t pair_count, length = 0;
+    if (!find_pairs(boxes, count, &pairs, &pair_count))
+        return -1;
+    for (size_t i = 0; i < pair_count; i++) {
+        const float *a = centres + (size_t)pairs[i].a * DIM,
+                    *b = centres + (size_t)pairs[i].b * DIM;
+        double square = 0;
+        for (size_t k = 0; k < DIM; k++)
+            square += ((double)a[k] - b[k]) * ((double)a[k] - b[k]);
+        kept[length] = pairs[i];
+        length += square <= 4.0 * radius * radius;
+    }
+    *kept_count = length;
+    return now() - start;
 }
 
 static float *put(float *out, float number, vec one, vec other)

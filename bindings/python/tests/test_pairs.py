@@ -113,6 +113,16 @@ def test_ball_pairs_are_those_of_brute_force(n, rng, scale, shift):
     )
 
 
+@pytest.mark.parametrize(
+    ("scale", "shift"), [(1, 0), (0.1, 0), (0.1, 1e6), (2.0**-149, 0), (1e37, 0)]
+)
+def test_equal_balls_in_float32_are_those_of_brute_force(n, rng, scale, shift):
+    centres = (rng.integers(0, 30, (300, n)) * scale + shift).astype(np.float32)
+    squares = ((centres[:, None].astype(float) - centres) ** 2).sum(axis=2)
+    for radius in 0.0, 0.5 * scale, 2.5 * scale, np.nextafter(2.5 * scale, 0), 1e100:
+        assert as_set(carom.ball_pairs(centres, radius)) == within(squares <= (2 * radius) ** 2)
+
+
 def test_balls_at_large_integers_are_decided_exactly(n, rng):
     near = rng.integers(0, 20, (80, n))
     side = np.arange(80)[:, None] % 2
@@ -172,6 +182,8 @@ def test_a_bad_box_is_named_by_its_row(n, rng, dtype, value, fault):
         (lambda: carom.pairs(np.zeros((2, 4)), [[1, 1], [1, -1]]), "filters: row 1 is outside"),
         (lambda: carom.ball_pairs([[0, 0], [np.nan, 0]], 1), "centres: row 1 has a NaN"),
         (lambda: carom.ball_pairs([[0, 0], [0, 0]], [1, -1]), "radii: row 1 is negative"),
+        (lambda: carom.ball_pairs(np.float32([[0, 0], [np.inf, 0]]), 1.0), "centres: row 1 has"),
+        (lambda: carom.ball_pairs(np.float32([[0, 0]]), -1e-300), "radii: is negative"),
         (lambda: carom.ball_pairs([[0, 0], [0, 0]], [1]), "radii: expected shape"),
         (lambda: carom.Broad(max_pairs=5).pairs(np.zeros((99, 4))), "pair limit"),
         (lambda: carom.Broad(method="fast"), "one of 'sweep'"),

@@ -7,9 +7,10 @@ what is found is then sifted on the numbers that were given.
 import math
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar, Literal, TypeAlias, TypedDict, Unpack
+from typing import Any, ClassVar, Literal, TypeAlias, TypedDict, TypeGuard, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +34,7 @@ from ._structs import Simd, make_def, naming, packed_filters, record
 Method: TypeAlias = Literal["sweep", "axes", "quadtree", "sectors", "brute"]
 _Sets: TypeAlias = dict[str, NDArray[Any]]  # One or two arrays, by the names that errors give them.
 _Filters: TypeAlias = dict[str, ArrayLike | None]
+_Loan: TypeAlias = tuple[int, int]  # The address and the count of the library's own pairs.
 
 PAIR = np.dtype((np.uint32, (2,)))
 _MOST_KEPT = 1 << 21  # The plain functions keep their memory, unless for more boxes and pairs.
@@ -57,8 +59,16 @@ class BroadStats:
     bytes: int
 
 
-def _is_ready(boxes: NDArray[Any]) -> bool:
-    return boxes.dtype == np.float32 and boxes.shape[1:] in ((4,), (6,)) and boxes.flags.carray
+def _is_ready(rows: object, per_axis: int) -> TypeGuard[Floats]:
+    """Whether C can take the very array. A search empties the processor's caches, which makes every
+    line of Python round it cost tenfold, so such an array takes a short way.
+    """
+    return (
+        type(rows) is np.ndarray
+        and rows.dtype == np.float32
+        and rows.shape[1:] in ((2 * per_axis,), (3 * per_axis,))
+        and rows.flags.carray
+    )
 
 
 def _read_sets(given: dict[str, ArrayLike], per_axis: int) -> tuple[Space, _Sets]:
@@ -110,6 +120,15 @@ def _fractions(array: NDArray[Any]) -> NDArray[Any]:
     return np.array(exact, object).reshape(array.shape)
 
 
+def _copy(found: _Loan) -> Indices:
+    return lent(*found, PAIR).astype(np.intp)
+
+
+def _sift(space: Space, sieve: str, found: _Loan, *originals: object) -> Indices:
+    kept = np.empty((found[1], 2), np.intp)
+    return kept[: space.ask(sieve, lent(*found, PAIR), len(kept), *originals, kept, is_long=True)]
+
+
 class Broad:
     """A search for pairs with settings of its own, which keeps its memory from call to call.
 
@@ -134,12 +153,11 @@ class Broad:
 
     def pairs(self, boxes: ArrayLike, filters: ArrayLike | None = None) -> Indices:
         """Finds the boxes that overlap or touch."""
-        # A search empties the processor's caches, so each further line here would cost tenfold.
-        if filters is None and type(boxes) is np.ndarray and _is_ready(boxes):
+        if filters is None and _is_ready(boxes, 2):
             try:
                 space, n = SPACES[boxes.shape[1] // 2], len(boxes)
                 with self._lock:
-                    return self._find(space, "broad_find_pairs", n, boxes, n).astype(np.intp)
+                    return _copy(self._find(space, "broad_find_pairs", n, boxes, n))
             except Error:
                 check_boxes(boxes, "boxes")
                 raise
@@ -162,6 +180,9 @@ class Broad:
         self, centres: ArrayLike, radii: ArrayLike, filters: ArrayLike | None = None
     ) -> Indices:
         """Finds the balls that overlap or touch."""
+        if filters is None and isinstance(radii, float) and _is_ready(centres, 1):
+            with suppress(Error):  # The long way says what is wrong.
+                return self._pairs_of_equal_balls(centres, radii)
         return self._ball_pairs({"centres": centres}, {"radii": radii}, {"filters": filters})
 
     def ball_pairs_between(
@@ -180,18 +201,16 @@ class Broad:
             {"first_filters": first_filters, "second_filters": second_filters},
         )
 
-    def _find(
-        self, space: Space, function: str, boxes: int, *arguments: object
-    ) -> NDArray[np.uint32]:
+    def _find(self, space: Space, function: str, boxes: int, *arguments: object) -> _Loan:
         """Lends the pairs, for as long as the caller holds the lock."""
         if space is not self._space:
             self._handle, self._space = space.call("broad_create", self._def), space
         self._load = _MOST_KEPT  # If the search fails.
         start, count = space.borrowed(function, self._handle, *arguments, is_long=True)
         self._load = boxes + count
-        return lent(start, count, PAIR)
+        return start, count
 
-    def _search(self, space: Space, sets: list[Floats], filters: _Filters) -> NDArray[np.uint32]:
+    def _search(self, space: Space, sets: list[Floats], filters: _Filters) -> _Loan:
         arguments: list[object] = []
         for boxes, (name, given) in zip(sets, filters.items(), strict=True):
             arguments += [boxes, packed_filters(given, name, len(boxes)), len(boxes)]
@@ -216,12 +235,7 @@ class Broad:
                 # Narrowing can merge a cluster that lies far from the rest, but not its ranks.
                 ranks = [boxes.astype(np.float32) for boxes in _ranks(get_wide(), space)]
                 found = self._search(space, ranks, filters)
-            try:
-                kept = np.empty(found.shape, np.intp)
-                count = space.ask(sieve, found, len(found), *originals, kept, is_long=True)
-            finally:
-                del found  # A traceback must not keep it.
-        return kept[:count]
+            return _sift(space, sieve, found, *originals)
 
     def _box_pairs(self, given: dict[str, ArrayLike], filters: _Filters) -> Indices:
         space, sets = _read_sets(given, 2)
@@ -229,7 +243,7 @@ class Broad:
             if all(np.can_cast(boxes.dtype, np.float32) for boxes in sets.values()):
                 narrow = [for_c(boxes, np.float32) for boxes in sets.values()]
                 with self._lock:
-                    return self._search(space, narrow, filters).astype(np.intp)
+                    return _copy(self._search(space, narrow, filters))
             if all(map(fits_doubles, sets.values())):
                 return self._pairs_of_doubles(space, [*map(doubles, sets.values())], filters)
         except Error:
@@ -266,6 +280,14 @@ class Broad:
         except Error:
             _check_balls(centres, radii)
             raise
+
+    def _pairs_of_equal_balls(self, centres: Floats, radius: float) -> Indices:
+        count, dimensions = centres.shape
+        space, boxes = SPACES[dimensions], np.empty((count, 2 * dimensions), np.float32)
+        space.call("box_equal_balls", centres, count, radius, boxes, is_long=True)
+        with self._lock:
+            found = self._find(space, "broad_find_pairs", count, boxes, count)
+            return _sift(space, "sift_equal_balls", found, centres, radius)
 
     def _pairs_of_balls(
         self,
