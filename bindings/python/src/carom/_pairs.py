@@ -143,6 +143,7 @@ class Broad:
         with naming(settings):
             self._handle = self._space.call("broad_create", self._def)
         self._load = 0  # The boxes and pairs of the last search.
+        self._room = np.empty(0, np.float32)
 
     @property
     def stats(self) -> BroadStats:
@@ -201,6 +202,15 @@ class Broad:
             {"first_filters": first_filters, "second_filters": second_filters},
         )
 
+    def _room_for(self, space: Space, *counts: int) -> list[Floats]:
+        """Lends sets of boxes to fill. Fresh pages for them can cost as much as the search."""
+        width, total = 2 * space.dimensions, sum(counts)
+        if len(self._room) < total * width:
+            self._room = np.empty(total * width, np.float32)
+        self._load = total
+        boxes = self._room[: total * width].reshape(total, width)
+        return [boxes[: counts[0]], boxes[counts[0] :]][: len(counts)]
+
     def _find(self, space: Space, function: str, boxes: int, *arguments: object) -> _Loan:
         """Lends the pairs, for as long as the caller holds the lock."""
         if space is not self._space:
@@ -217,25 +227,21 @@ class Broad:
         function = "broad_find_filtered_pairs" if len(sets) == 1 else "broad_find_pairs_between"
         return self._find(space, function, sum(map(len, sets)), *arguments)
 
-    def _search_and_sift(
+    def _search_narrowed(
         self,
         space: Space,
         narrow: list[Floats],
         get_wide: Callable[[], list[NDArray[np.float64]]],
         filters: _Filters,
-        sieve: str,
-        *originals: object,
-    ) -> Indices:
-        with self._lock:
-            try:
-                found = self._search(space, narrow, filters)
-            except Error as error:
-                if error.status != "too_many_pairs":
-                    raise
-                # Narrowing can merge a cluster that lies far from the rest, but not its ranks.
-                ranks = [boxes.astype(np.float32) for boxes in _ranks(get_wide(), space)]
-                found = self._search(space, ranks, filters)
-            return _sift(space, sieve, found, *originals)
+    ) -> _Loan:
+        try:
+            return self._search(space, narrow, filters)
+        except Error as error:
+            if error.status != "too_many_pairs":
+                raise
+        # Narrowing can merge a cluster that lies far from the rest, but not its ranks.
+        ranks = [boxes.astype(np.float32) for boxes in _ranks(get_wide(), space)]
+        return self._search(space, ranks, filters)
 
     def _box_pairs(self, given: dict[str, ArrayLike], filters: _Filters) -> Indices:
         space, sets = _read_sets(given, 2)
@@ -258,12 +264,12 @@ class Broad:
         self, space: Space, wide: list[NDArray[np.float64]], filters: _Filters
     ) -> Indices:
         frame = _frame(max(wide, key=len), space)
-        narrow = [np.empty(boxes.shape, np.float32) for boxes in wide]
-        for boxes, narrowed in zip(wide, narrow, strict=True):
-            space.call("narrow_boxes", boxes, len(boxes), *frame, narrowed, is_long=True)
-        return self._search_and_sift(
-            space, narrow, lambda: wide, filters, "sift_boxes", wide[0], wide[-1]
-        )
+        with self._lock:
+            narrow = self._room_for(space, *map(len, wide))
+            for boxes, narrowed in zip(wide, narrow, strict=True):
+                space.call("narrow_boxes", boxes, len(boxes), *frame, narrowed, is_long=True)
+            found = self._search_narrowed(space, narrow, lambda: wide, filters)
+            return _sift(space, "sift_boxes", found, wide[0], wide[-1])
 
     def _ball_pairs(
         self, given: dict[str, ArrayLike], given_radii: dict[str, ArrayLike], filters: _Filters
@@ -283,9 +289,10 @@ class Broad:
 
     def _pairs_of_equal_balls(self, centres: Floats, radius: float) -> Indices:
         count, dimensions = centres.shape
-        space, boxes = SPACES[dimensions], np.empty((count, 2 * dimensions), np.float32)
-        space.call("box_equal_balls", centres, count, radius, boxes, is_long=True)
+        space = SPACES[dimensions]
         with self._lock:
+            (boxes,) = self._room_for(space, count)
+            space.call("box_equal_balls", centres, count, radius, boxes, is_long=True)
             found = self._find(space, "broad_find_pairs", count, boxes, count)
             return _sift(space, "sift_equal_balls", found, centres, radius)
 
@@ -298,16 +305,14 @@ class Broad:
     ) -> Indices:
         balls = [(doubles(c), doubles(r), r.ndim) for c, r in zip(centres, radii, strict=True)]
         frame = _frame(max((rows for rows, _, _ in balls), key=len), space)
-        narrow = [np.empty((len(rows), 2 * space.dimensions), np.float32) for rows in centres]
-        for originals, narrowed in zip(balls, narrow, strict=True):
-            space.call("narrow_balls", *originals, len(narrowed), *frame, narrowed, is_long=True)
-
-        def get_wide() -> list[NDArray[np.float64]]:
-            return [_boxes_round(rows, sizes) for rows, sizes, _ in balls]
-
-        return self._search_and_sift(
-            space, narrow, get_wide, filters, "sift_balls", *balls[0], *balls[-1]
-        )
+        with self._lock:
+            narrow = self._room_for(space, *map(len, centres))
+            for originals, boxes in zip(balls, narrow, strict=True):
+                space.call("narrow_balls", *originals, len(boxes), *frame, boxes, is_long=True)
+            found = self._search_narrowed(
+                space, narrow, lambda: [_boxes_round(c, r) for c, r, _ in balls], filters
+            )
+            return _sift(space, "sift_balls", found, *balls[0], *balls[-1])
 
     def _pairs_of_exact_balls(
         self, space: Space, given: _Sets, given_radii: _Sets, filters: _Filters
