@@ -48,6 +48,18 @@ carom_add_tests(world 2d)
 carom_add_tests(world 3d)
 carom_add_tests(mover 2d)
 carom_add_tests(mover 3d)
+
+add_custom_target(record_snapshots COMMAND record_snapshot_2d COMMAND record_snapshot_3d)
+foreach(dimension 2d 3d)
+    carom_add_program(record_snapshot_${dimension} world/record_snapshot.c)
+    set_target_properties(record_snapshot_${dimension} PROPERTIES EXCLUDE_FROM_ALL ON)
+    target_include_directories(record_snapshot_${dimension} PRIVATE ../src/${dimension})
+    foreach(target record_snapshot test_kept_snapshot)
+        target_compile_definitions(${target}_${dimension} PRIVATE
+            KEPT_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/snapshots")
+    endforeach()
+endforeach()
+
 if(CAROM_BUILD_TOOLS)
     add_subdirectory(tools)
     foreach(dimension 2d 3d)
