@@ -28,6 +28,8 @@ static void parse_settings(run_settings *s, int argc, char **argv)
         {"start", "FILE",
          "take the bodies from a table: x,y[,z],vx,vy[,vz],radius and perhaps mass",
          .text = &s->start},
+        {"resume", "FILE", "go on from a snapshot that was saved in the same level",
+         .text = &s->resume},
         {"steps", "K", "how many steps to take (600)", .count = &s->steps},
         {"dt", "T", "how long a step lasts (1/60)", .number = &s->dt, .low = CAROM_MIN_DURATION,
          .high = CAROM_MAX_DURATION},
@@ -43,6 +45,7 @@ static void parse_settings(run_settings *s, int argc, char **argv)
          .flag = &s->ignore_walls},
         {"trace", "FILE", "write every body at every step", .text = &s->trace},
         {"events", "FILE", "write every impact", .text = &s->events},
+        {"save", "FILE", "write a snapshot of the last frame", .text = &s->save},
         PICTURE_OPTIONS(s->picture, "draw the last frame, as .png or .svg"),
         {"json", NULL, "report for a program", .flag = &s->json},
     };
@@ -52,11 +55,16 @@ static void parse_settings(run_settings *s, int argc, char **argv)
 
 static void refuse_conflicts(const run_settings *s)
 {
-    require_one_pipe("run", s->level.path, s->start);
+    require_one_pipe("run", s->level.path, s->start ? s->start : s->resume);
+    bool scatters = s->bodies != NOT_GIVEN || !isnan(s->radius) || !isnan(s->speed) ||
+                    !isnan(s->radii_per_step);
+    if (s->resume && (scatters || s->start || s->substeps != NOT_GIVEN || !isnan(s->restitution) ||
+                      s->gravity.count > 0))
+        fail_usage("run", "--resume gives the bodies, their restitution, gravity and the substeps, "
+                          "so options that set those do not go with it");
     if (!isnan(s->speed) && !isnan(s->radii_per_step))
         fail_usage("run", "give --speed or --radii-per-step, not both");
-    if (s->start && (s->bodies != NOT_GIVEN || !isnan(s->radius) || !isnan(s->speed) ||
-                     !isnan(s->radii_per_step)))
+    if (s->start && scatters)
         fail_usage("run", "--start gives the bodies, so --bodies, --radius, --speed and "
                           "--radii-per-step do not go with it");
     if (s->radius == 0 && isnan(s->speed))
@@ -78,17 +86,20 @@ int command_run(int argc, char **argv)
                       .picture = PICTURE_DEFAULTS,
                       .bodies = NOT_GIVEN,
                       .steps = 600,
-                      .substeps = 1,
+                      .substeps = NOT_GIVEN,
                       .radius = NAN,
                       .speed = NAN,
                       .radii_per_step = NAN,
                       .dt = 1.0f / 60,
-                      .restitution = 1};
+                      .restitution = NAN};
     parse_settings(&s, argc, argv);
     refuse_conflicts(&s);
+    s.substeps = s.substeps == NOT_GIVEN ? 1 : s.substeps;
+    s.restitution = isnan(s.restitution) ? 1 : s.restitution;
     open_picture("run", &s.picture);
     s.trace_stream = open_output(s.trace);
     s.events_stream = open_output(s.events);
+    s.save_stream = open_output(s.save);
 
     level_source source = load_level("run", &s.level);
     refuse_misfits(&s, source.file);

@@ -15,8 +15,8 @@ typedef struct {
     uint64_t bodies, seed, steps, substeps;
     float radius, speed, radii_per_step, dt, restitution;
     option_vector gravity;
-    const char *start, *trace, *events;
-    FILE *trace_stream, *events_stream;
+    const char *start, *resume, *trace, *events, *save;
+    FILE *trace_stream, *events_stream, *save_stream;
     bool check, ignore_walls, json;
     double start_time;
 } run_settings;

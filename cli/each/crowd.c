@@ -65,6 +65,18 @@ static int compare_ids(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
+crowd gather_crowd(const NAME(world) * world)
+{
+    size_t count = NAME(world_get_stats)(world)->bodies;
+    crowd all = {allocate(count, sizeof(body_def)), allocate(count, sizeof(carom_body)), count};
+    require(NAME(world_list_bodies)(world, all.ids, count, &count), "list the bodies");
+    qsort(all.ids, count, sizeof *all.ids, compare_ids);
+    for (size_t i = 0; i < count; i++)
+        all.bodies[i] = NAME(body_def_default)();
+    read_crowd(&all, world);
+    return all;
+}
+
 size_t body_number(const crowd *all, carom_body id)
 {
     const carom_body *found = bsearch(&id, all->ids, all->count, sizeof id, compare_ids);

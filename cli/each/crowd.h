@@ -22,6 +22,10 @@ body_def *load_bodies(const char *path, size_t *count);
 #define enter_crowd OWN(enter_crowd)
 crowd enter_crowd(NAME(world) * world, body_def *bodies, size_t count);
 
+/// The bodies that a world has already, oldest first.
+#define gather_crowd OWN(gather_crowd)
+crowd gather_crowd(const NAME(world) * world);
+
 #define destroy_crowd OWN(destroy_crowd)
 void destroy_crowd(crowd *all);
 

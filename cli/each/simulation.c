@@ -5,6 +5,7 @@
 #include "progress.h"
 #include "report.h"
 #include "run.h"
+#include "saved_run.h"
 #include "scatter.h"
 
 #include <inttypes.h>
@@ -146,15 +147,18 @@ static int judge(crossings crossed, const char *noun)
 int OWN(run_in_level)(const run_settings *s, const level_source *source)
 {
     stage place = build_stage(source);
-    open_space *space = !s->start || s->picture.stream ? survey_open_space(&place) : NULL;
+    open_space *space =
+        (!s->start && !s->resume) || s->picture.stream ? survey_open_space(&place) : NULL;
     simulation run = {create_world(s, &place), .trace = s->trace_stream,
                       .events = s->events_stream};
-    run.all = populate(run.world, s, space);
+    run.all = s->resume ? resume_run(run.world, s->resume) : populate(run.world, s, space);
     run.check = s->check ? start_check(&place, &run.all) : NULL;
     run_report report = {
         &place, &run.all, s->engine, s->steps, s->dt, now() - s->start_time, .checked = s->check};
     simulate(&run, &report);
 
+    if (s->save_stream)
+        save_run(run.world, s->save_stream);
     if (s->picture.stream)
         draw_picture(&s->picture, space, run.all.bodies, run.all.count);
     (s->json ? print_report_as_json : print_report_as_text)(&report);

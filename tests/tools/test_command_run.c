@@ -202,6 +202,42 @@ TEST(a_body_past_the_largest_coordinate_leaves_the_trace)
     expect_output("tail -n +4 t.csv", "1,1,5,5,0,0\n2,1,5,5,0,0\n");
 }
 
+TEST(a_resumed_run_goes_on_as_an_unbroken_one)
+{
+    write_text("room.csv", SQUARE_ROOM PILLAR);
+    write_text("hollow.obj",
+               "v 0 0 0\nv 9 0 0\nv 0 9 0\nv 0 0 9\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    expect_output("for level in room.csv hollow.obj; do "
+                  "set -- $level --bodies 300 --gravity 0,-30 --restitution 0.3 --substeps 2; "
+                  "{ carom run $@ --steps 60 --save whole --trace whole.csv && "
+                  "carom run $@ --steps 25 --save part && "
+                  "carom run $level --resume part --steps 5 --save part --threads 2 && "
+                  "carom run $level --resume - --steps 30 --save rest --trace rest.csv --check "
+                  "<part; } >log; "
+                  "cmp whole rest && ! cmp -s whole part && "
+                  "[ \"$(sed -n s/^60,//p whole.csv)\" = \"$(sed -n s/^30,//p rest.csv)\" ] && "
+                  "echo same; done",
+                  "same\nsame\n");
+}
+
+TEST(a_snapshot_that_does_not_suit_is_refused_and_the_old_one_is_kept)
+{
+    write_text("room.csv", SQUARE_ROOM);
+    expect_exit(0, "carom run room.csv --bodies 500 --steps 1 --save saved && cp saved copy");
+    expect_failure(1, "carom run --resume saved --save saved",
+                   "saved: the snapshot was saved with another level");
+    expect_failure(1, "head -c 9000 saved | carom run room.csv --resume -", "is cut off");
+    expect_failure(1, "cat saved saved | carom run room.csv --resume -", "is damaged");
+    expect_failure(1, "carom run room.csv --resume /dev/zero", "not a snapshot");
+    expect_failure(1, "carom run room.csv --resume nowhere", "nowhere: cannot read");
+    expect_failure(1, "carom run room.csv --resume .", ".: cannot read");
+    expect_failure(2, "carom run room.csv --resume saved --gravity 0,0", "do not go with it");
+    expect_failure(
+        1, "trap '' XFSZ; ulimit -f 4; carom run room.csv --steps 1 --save saved >/dev/null",
+        "saved: cannot write");
+    expect_output("cmp saved copy && ls saved*", "saved\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +256,8 @@ int main(void)
         cmocka_unit_test(a_failed_run_leaves_the_old_file_and_no_other),
         cmocka_unit_test(an_interrupted_run_leaves_no_file),
         cmocka_unit_test(a_body_past_the_largest_coordinate_leaves_the_trace),
+        cmocka_unit_test(a_resumed_run_goes_on_as_an_unbroken_one),
+        cmocka_unit_test(a_snapshot_that_does_not_suit_is_refused_and_the_old_one_is_kept),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
 }
