@@ -25,6 +25,15 @@ target_link_libraries(decal PRIVATE carom::carom)
 add_test(NAME example_decal COMMAND decal)
 set_tests_properties(example_decal PROPERTIES PASS_REGULAR_EXPRESSION "climbs to 0\\.75\n$")
 
+# Each rolls back once for each turn of the other's stick: every 70 and 50 frames, of 600.
+add_executable(rollback rollback.c)
+carom_apply_settings(rollback)
+target_link_libraries(rollback PRIVATE carom::carom)
+add_test(NAME example_rollback COMMAND rollback)
+set_tests_properties(example_rollback PROPERTIES PASS_REGULAR_EXPRESSION
+    "^player 1: [1-9][0-9]+ touches, 8 rollbacks, the same bits as with no lag
+player 2: [1-9][0-9]+ touches, 11 rollbacks, the same bits as with no lag\n$")
+
 # These draw pictures, in the style of the docs.
 if(NOT CAROM_BUILD_TOOLS)
     return()
