@@ -1,8 +1,8 @@
 // The crowd's world. It runs in a worker, so however long a step takes, the page goes on.
 import {
   ball,
+  type Balls,
   type Body,
-  type BodyDef,
   type BroadMethod,
   Level,
   type Vec,
@@ -74,17 +74,14 @@ export class Crowd {
   /** Carries the balls over to a new world, since a world's method and level are fixed. */
   change(setup: Setup): void {
     const { size, positions, velocities, pusher } = this.snapshot();
-    const stretch = (x: number, y: number): Vec => ({
-      x: (x * setup.size.x) / size.x,
-      y: (y * setup.size.y) / size.y,
-    });
-    const balls = Array.from(this.#balls, (_, i) => ({
-      position: stretch(positions[2 * i]!, positions[2 * i + 1]!),
-      velocity: { x: velocities[2 * i]!, y: velocities[2 * i + 1]! },
-    }));
+    const [across, down] = [setup.size.x / size.x, setup.size.y / size.y];
+    const stretched = positions.map((value, k) => value * (k % 2 === 0 ? across : down));
     this.dispose();
     this.#setup = setup;
-    this.#build(balls, stretch(pusher.position.x, pusher.position.y));
+    this.#build(
+      { positions: stretched, velocities },
+      { x: across * pusher.position.x, y: down * pusher.position.y },
+    );
   }
 
   step(pointer: Vec | undefined): WorldStats {
@@ -116,7 +113,7 @@ export class Crowd {
   }
 
   /** Puts each ball anywhere in a cell of its own, clear of the pusher. */
-  #scatter(pusher: Vec): BodyDef[] {
+  #scatter(pusher: Vec): Balls {
     const { count, size } = this.#setup;
     const random = seededRandom();
     const spacing = Math.sqrt((size.x * size.y) / (1.1 * count + 30));
@@ -130,16 +127,15 @@ export class Crowd {
     })).filter((place) => distance(place, pusher) > this.#pusherRadius + this.#radius);
 
     // Knuth's selection sampling keeps exactly `count` of them.
-    const balls: BodyDef[] = [];
-    const limit = Math.sqrt(1.5) * this.#cruise;
-    places.forEach((position, seen) => {
-      if (random(0, places.length - seen) < count - balls.length)
-        balls.push({ position, velocity: { x: random(-limit, limit), y: random(-limit, limit) } });
+    const positions: number[] = [];
+    places.forEach(({ x, y }, seen) => {
+      if (random(0, places.length - seen) < count - positions.length / 2) positions.push(x, y);
     });
-    return balls;
+    const limit = Math.sqrt(1.5) * this.#cruise;
+    return { positions, velocities: positions.map(() => random(-limit, limit)) };
   }
 
-  #build(balls: BodyDef[], pusher: Vec): void {
+  #build(balls: Balls, pusher: Vec): void {
     const { method, size } = this.#setup;
     this.#level = buildField(this.#setup);
     this.#world = new World(this.#level, { broad: method, recordImpacts: false, impactBudget });
@@ -149,10 +145,8 @@ export class Crowd {
       shape: ball(this.#pusherRadius),
       position: pusher,
     });
-    const shape = ball(this.#radius);
-    this.#balls = this.#world.addBodies(
-      balls.map(({ position, velocity }) => ({ shape, position, velocity })),
-    );
+    const radii = new Float32Array(balls.positions.length / 2).fill(this.#radius);
+    this.#balls = this.#world.addBalls({ ...balls, radii });
   }
 
   #steerPusher(pointer: Vec): void {
