@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/clock.h"
+#include "base/scalar.h"
 #include "base/threads.h"
 
 // A thread with nothing to do watches for this long before it sleeps. Passes often follow each
@@ -19,7 +20,10 @@ typedef struct pool {
     void *context;
     uint32_t count;
     atomic_uint unclaimed, unfinished, sleepers;
+    atomic_uint started; ///< How many helpers have. The calling thread is number 0.
     atomic_bool closing;
+    atomic_bool
+        taken[MAX_THREADS]; ///< By task, in a round that has no more than there are threads.
 } pool;
 
 static bool has_news(pool *p) { return p->unclaimed > 0 || p->closing; }
@@ -49,12 +53,23 @@ static void wake_sleepers(pool *p)
     monitor_wake_all(&p->monitor);
 }
 
-static void run_waiting_tasks(pool *p)
+static bool is_short_round(const pool *p) { return p->count <= p->helper_count + 1; }
+
+/// A thread prefers the task of its own number, whose memory it probably met in the last round.
+static uint32_t take_task(pool *p, uint32_t own)
+{
+    uint32_t index = own % p->count;
+    while (atomic_exchange(&p->taken[index], true))
+        index = (index + 1) % p->count;
+    return index;
+}
+
+static void run_waiting_tasks(pool *p, uint32_t own)
 {
     for (unsigned left; (left = p->unclaimed) > 0;) {
         if (!atomic_compare_exchange_weak(&p->unclaimed, &left, left - 1))
             continue;
-        p->task(p->context, p->count - left);
+        p->task(p->context, is_short_round(p) ? take_task(p, own) : p->count - left);
         if (--p->unfinished == 0)
             wake_sleepers(p);
     }
@@ -63,8 +78,9 @@ static void run_waiting_tasks(pool *p)
 static thread_result THREAD_CALL help(void *argument)
 {
     pool *p = argument;
+    uint32_t own = ++p->started;
     for (wait_until(p, has_news); !p->closing; wait_until(p, has_news))
-        run_waiting_tasks(p);
+        run_waiting_tasks(p, own);
     return 0;
 }
 
@@ -107,9 +123,11 @@ static void run_on_pool(pool *p, carom_task *task, void *context, uint32_t count
     p->task = task;
     p->context = context;
     p->unfinished = p->count = count;
+    for (uint32_t index = 0; index < count && is_short_round(p); index++)
+        p->taken[index] = false;
     p->unclaimed = count;
     wake_sleepers(p);
-    run_waiting_tasks(p);
+    run_waiting_tasks(p, 0);
     wait_until(p, has_finished);
 }
 
@@ -124,22 +142,46 @@ void run_tasks(const task_runner *runner, carom_task *task, void *context, uint3
             task(context, index);
 }
 
+void rota_init(rota *r, uint32_t pieces, uint32_t tasks)
+{
+    r->stretch_count = (uint32_t)min_size(tasks, MAX_STRETCHES);
+    for (uint32_t k = 0; k < r->stretch_count; k++) {
+        atomic_init(&r->stretches[k].next, (uint32_t)range_start(pieces, k, r->stretch_count));
+        r->stretches[k].end = (uint32_t)range_start(pieces, k + 1, r->stretch_count);
+    }
+}
+
+uint32_t rota_claim(rota *r, uint32_t task)
+{
+    for (uint32_t k = 0; k < r->stretch_count; k++) {
+        uint32_t own = (task + k) % r->stretch_count, end = r->stretches[own].end, piece;
+        if (r->stretches[own].next < end && (piece = r->stretches[own].next++) < end)
+            return piece;
+    }
+    return CAROM_NO_INDEX;
+}
+
 typedef struct {
     range_task *task;
     void *context;
     size_t count;
     uint32_t ranges;
+    rota *rota;
 } range_job;
 
-static void run_range(void *context, uint32_t range)
+static void claim_ranges(void *context, uint32_t index)
 {
     const range_job *job = context;
-    job->task(job->context, range_start(job->count, range, job->ranges),
-              range_start(job->count, range + 1, job->ranges));
+    for (uint32_t range; (range = rota_claim(job->rota, index)) != CAROM_NO_INDEX;)
+        job->task(job->context, range_start(job->count, range, job->ranges),
+                  range_start(job->count, range + 1, job->ranges));
 }
 
 void run_ranges(const task_runner *runner, range_task *task, void *context, size_t count,
                 uint32_t ranges)
 {
-    run_tasks(runner, run_range, &(range_job){task, context, count, ranges}, ranges);
+    uint32_t tasks = (uint32_t)min_size(ranges, runner->threads.count);
+    rota r;
+    rota_init(&r, ranges, tasks);
+    run_tasks(runner, claim_ranges, &(range_job){task, context, count, ranges, &r}, tasks);
 }

@@ -21,6 +21,26 @@ void runner_release(heap *h, task_runner *runner);
 /// Returns when `task` has run for each index below `count`. A single task runs on this thread.
 void run_tasks(const task_runner *runner, carom_task *task, void *context, uint32_t count);
 
+enum { MAX_STRETCHES = 32 };
+
+/// Numbered pieces of work, for several tasks to claim. Each begins with a stretch of its own, and
+/// then helps with the others. So from one pass to the next a thread tends to meet the memory that
+/// is still in its cache; fetching it from another's can be slower than from main memory.
+typedef struct {
+    uint32_t stretch_count;
+    struct {
+        _Alignas(HEAP_ALIGNMENT) _Atomic uint32_t next;
+        uint32_t end;
+    } stretches[MAX_STRETCHES];
+} rota;
+
+#define rota_init carom_rota_init
+void rota_init(rota *r, uint32_t pieces, uint32_t tasks);
+
+#define rota_claim carom_rota_claim
+/// Returns CAROM_NO_INDEX when all are taken.
+uint32_t rota_claim(rota *r, uint32_t task);
+
 typedef void range_task(void *context, size_t first, size_t end);
 
 #define run_ranges carom_run_ranges

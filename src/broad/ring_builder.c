@@ -35,7 +35,7 @@ typedef struct {
     box_list list;
     pair_sink *sink;
     ring *kept;
-    atomic_uint next_task; ///< A slice of the list, or a chunk.
+    rota *rota; ///< Of the list's slices, or of the chunks.
 } ring_job;
 
 static void bin_slices(void *context, uint32_t index)
@@ -43,8 +43,8 @@ static void bin_slices(void *context, uint32_t index)
     ring_job *job = context;
     ring_builder *b = job->builder;
     binner own = b->binners.items[index]; // A copy, so that threads write to no common cache line.
-    for (uint32_t first;
-         (first = atomic_fetch_add(&job->next_task, 1) * BOXES_PER_SLICE) < job->list.count;) {
+    for (uint32_t slice; (slice = rota_claim(job->rota, index)) != CAROM_NO_INDEX;) {
+        uint32_t first = slice * BOXES_PER_SLICE;
         uint32_t count = (uint32_t)min_size(BOXES_PER_SLICE, job->list.count - first);
         memset(own.store.misfits + first / 32, 0, (count + 31) / 32 * sizeof(uint32_t));
         b->binning->bin(job->plan, list_part(job->list, first, count), first, &own);
@@ -101,8 +101,11 @@ bool bin_boxes(ring_builder *b, const ring_plan *plan, box_list list)
         if (!prepare_store(b, plan, list, pages) ||
             !prepare_binners(b, count, chunks, &pages_claimed))
             return false;
-        run_tasks(b->runner, bin_slices, &(ring_job){.builder = b, .plan = plan, .list = list},
+        rota slices;
+        rota_init(&slices, list.count / BOXES_PER_SLICE + (list.count % BOXES_PER_SLICE != 0),
                   count);
+        run_tasks(b->runner, bin_slices,
+                  &(ring_job){.builder = b, .plan = plan, .list = list, .rota = &slices}, count);
         overflowed = false;
         b->misfit_count = 0;
         for (const binner *done = b->binners.items; done < b->binners.items + count; done++) {
@@ -140,10 +143,10 @@ static void index_chunk(const ring *r, uint32_t chunk, uint32_t start, uint32_t 
 }
 
 /// Lists the pages of the next chunk that no thread has. When none is left, the list is empty.
-static uint32_t claim_chunk(ring_job *job, binned_chunk *out)
+static uint32_t claim_chunk(ring_job *job, uint32_t task, binned_chunk *out)
 {
     const ring_builder *b = job->builder;
-    uint32_t chunk = atomic_fetch_add(&job->next_task, 1);
+    uint32_t chunk = rota_claim(job->rota, task);
     out->page_count = 0;
     for (size_t k = 0; k < b->binners.count && chunk < chunk_count(job->plan); k++) {
         bin chain = b->binners.items[k].bins[chunk];
@@ -164,7 +167,7 @@ static void work_through_chunks(void *context, uint32_t index)
     batch_begin(&batch, job->sink);
     double sweeping = 0;
     binned_chunk binned = {.store = &b->store, .page_ends = worker->page_ends.items};
-    for (uint32_t chunk = claim_chunk(job, &binned); chunk < chunk_count(job->plan);) {
+    for (uint32_t chunk = claim_chunk(job, index, &binned); chunk < chunk_count(job->plan);) {
         uint32_t start = b->chunk_starts.items[chunk],
                  room = b->chunk_starts.items[chunk + 1] - start;
         sorted_pieces out =
@@ -172,7 +175,7 @@ static void work_through_chunks(void *context, uint32_t index)
         b->sorting->sort(job->plan, binned, worker->spare.items, out);
         if (job->kept != NULL)
             index_chunk(job->kept, chunk, start, room - RUN_PADDING);
-        chunk = claim_chunk(job, &binned);
+        chunk = claim_chunk(job, index, &binned);
         if (job->sink != NULL) {
             double mark = clock_seconds();
             b->sweeping->sweep(job->plan, out, room - RUN_PADDING, binned, &batch);
@@ -237,8 +240,11 @@ bool sort_and_sweep(ring_builder *b, const ring_plan *plan, pair_sink *sink, rin
         if (!equip_worker(b, w, largest))
             return false;
 
+    rota order;
+    rota_init(&order, chunks, count);
     run_tasks(b->runner, work_through_chunks,
-              &(ring_job){.builder = b, .plan = plan, .sink = sink, .kept = kept}, count);
+              &(ring_job){.builder = b, .plan = plan, .sink = sink, .kept = kept, .rota = &order},
+              count);
     for (uint32_t k = 0; k < count; k++)
         b->sweep_seconds += b->workers.items[k].sweep_seconds / count;
     return true;

@@ -47,12 +47,17 @@ static void link_member(body_index *index, bucket *first, uint32_t member)
     first->members[first->count++] = member;
 }
 
-static uint32_t *find_in_chain(bucket *buckets, uint32_t link, uint32_t member)
+/// Looks at a whole bucket at once, since no branch could foretell the place.
+ALWAYS_INLINE uint32_t *find_in_chain(bucket *buckets, uint32_t link, uint32_t member)
 {
-    for (bucket *b = &buckets[link];; b = &buckets[b->next])
-        for (uint32_t k = 0; k < b->count; k++)
-            if (b->members[k] == member)
-                return &b->members[k];
+    for (bucket *b = &buckets[link];; b = &buckets[b->next]) {
+        uint32_t matches = 1u << BUCKET_SIZE;
+        UNROLL
+        for (uint32_t k = 0; k < BUCKET_SIZE; k++)
+            matches |= (uint32_t)(b->members[k] == member) << k;
+        if (lowest_bit(matches) < b->count)
+            return &b->members[lowest_bit(matches)];
+    }
 }
 
 static uint32_t *find_member(body_index *index, uint32_t member)
@@ -73,53 +78,60 @@ static void unlink_member(body_index *index, uint32_t link, uint32_t member)
     }
 }
 
-ALWAYS_INLINE home home_in_tier(const body_index *index, uint32_t number, bounds box)
+ALWAYS_INLINE void zone_member(body_index *index, uint32_t member, vec corner)
 {
-    const tier *t = &index->tiers[number];
-    home h = {.tier = number & 0xF};
-    uint32_t cell[3] = {0};
+    if (index->zoning.zone_mask != 0)
+        index->zones.items[member] = zone_at(&index->zoning, corner);
+}
+
+ALWAYS_INLINE bounds home_in_tier(const tier *t, bounds box, uint32_t cell[3])
+{
+    bounds home_box;
     FOR_EACH_AXIS (k) {
         cell[k] = cell_of(t, ((double)AXES(box.min)[k] + AXES(box.max)[k]) / 2);
         double edge = (cell[k] - middle_cell) * t->cell;
-        AXES(h.box.min)[k] = (float)(edge - t->overhang);
-        AXES(h.box.max)[k] = (float)(edge + t->cell + t->overhang);
+        AXES(home_box.min)[k] = (float)(edge - t->overhang);
+        AXES(home_box.max)[k] = (float)(edge + t->cell + t->overhang);
     }
-    h.bucket = t->first_bucket + ((row_start(t, cell[1], cell[2]) + cell[0]) & t->bucket_mask);
-    h.row = row_tag(cell[1], cell[2]) & 0xFFFFFFF;
-    return h;
+    return home_box;
 }
 
-ALWAYS_INLINE home find_home(body_index *index, bounds box, float reach)
+/// Returns the home's bucket.
+ALWAYS_INLINE uint32_t give_home(body_index *index, uint32_t member, bounds box, float reach)
 {
-    uint32_t number = 0, last = index->tier_count - 1;
+    uint32_t number = 0, last = index->tier_count - 1, cell[3] = {0};
     while (number < last && reach > index->tiers[number].largest_reach)
         number++;
-    home h = home_in_tier(index, number, box);
-    while (number < last && !bounds_contain(h.box, box))
-        h = home_in_tier(index, ++number, box);
+    bounds home_box = home_in_tier(&index->tiers[number], box, cell);
+    while (number < last && !bounds_contain(home_box, box))
+        home_box = home_in_tier(&index->tiers[++number], box, cell);
 
     tier *t = &index->tiers[number];
-    t->extent = bounds_union(t->extent, h.box);
+    t->extent = bounds_union(t->extent, home_box);
     if (number == last)
-        h.box = bounds_empty(); // So that its next update looks for a better tier.
-    return h;
+        home_box = bounds_empty(); // So that its next update looks for a better tier.
+    home *h = &index->homes.items[member];
+    h->box = home_box;
+    h->tier = number & 0xF;
+    h->row = row_tag(cell[1], cell[2]) & 0xFFFFFFF;
+    zone_member(index, member, home_box.min);
+    return h->bucket =
+               t->first_bucket + ((row_start(t, cell[1], cell[2]) + cell[0]) & t->bucket_mask);
 }
 
-ALWAYS_INLINE void set_home(body_index *index, uint32_t member, home h)
+static void set_home(body_index *index, uint32_t member, home h)
 {
     index->homes.items[member] = h;
-    if (index->is_zoned)
-        index->zones.items[member] = zone_of(&index->zoning, &h);
+    zone_member(index, member, h.box.min);
 }
 
 void index_append(body_index *index, const leg *legs, size_t count)
 {
-    const leg *added = &legs[count - 1];
+    uint32_t member = (uint32_t)count - 1;
     index->homes.count = count;
-    home h = find_home(index, bounds_at_origin(added), added->reach);
-    set_home(index, (uint32_t)count - 1, h);
-    link_member(index, &index->buckets.items[h.bucket], (uint32_t)count - 1);
-    index->tiers[h.tier].population++;
+    uint32_t link = give_home(index, member, bounds_at_origin(&legs[member]), legs[member].reach);
+    link_member(index, &index->buckets.items[link], member);
+    index->tiers[index->homes.items[member].tier].population++;
 }
 
 void index_remove(body_index *index, uint32_t member)
@@ -154,11 +166,14 @@ bool index_is_thronged(const body_index *index, uint32_t member)
     return true;
 }
 
-relocation index_rehome(body_index *index, uint32_t member, bounds box, float reach)
+void index_rehome(body_index *index, uint32_t member, bounds box, float reach, relocation *move)
 {
-    home old = index->homes.items[member], h = find_home(index, box, reach);
-    set_home(index, member, h);
-    return (relocation){member, old.bucket, h.bucket, old.tier, h.tier};
+    const home *h = &index->homes.items[member];
+    move->member = member;
+    move->old_bucket = h->bucket;
+    move->old_tier = h->tier;
+    move->new_bucket = give_home(index, member, box, reach);
+    move->new_tier = h->tier;
 }
 
 ALWAYS_INLINE void relink(body_index *index, relocation move)
@@ -184,25 +199,43 @@ void index_relink(body_index *index, const body_index *copy, const relocation *m
 
 void index_refile(body_index *index, uint32_t member, bounds box, float reach)
 {
-    relink(index, index_rehome(index, member, box, reach));
+    relocation move;
+    index_rehome(index, member, box, reach, &move);
+    relink(index, move);
 }
 
-void index_renumber(body_index *index, uint32_t *order)
+static uint32_t zone_of(const body_index *index, uint32_t member)
 {
+    return index->zoning.zone_mask != 0 ? index->zones.items[member] : 0;
+}
+
+void index_renumber(body_index *index, uint32_t *order, uint32_t *starts)
+{
+    // Each zone's count goes two places on, and numbering brings its end one back.
+    uint32_t zones = index->zoning.zone_mask + 1;
+    memset(starts, 0, (zones + 2) * sizeof *starts);
+    for (uint32_t member = 0; member < index->homes.count; member++)
+        starts[zone_of(index, member) + 2]++;
+    for (uint32_t zone = 2; zone < zones + 2; zone++)
+        starts[zone] += starts[zone - 1];
+
     bucket *buckets = index->buckets.items;
-    uint32_t numbered = 0;
-    index->is_in_order = true;
     for (uint32_t first = 0; first <= index->tiers[index->tier_count - 1].first_bucket; first++) {
         uint32_t link = first;
         do {
             bucket *b = &buckets[link];
             for (uint32_t k = 0; k < b->count; k++) {
-                order[numbered] = b->members[k];
-                b->members[k] = numbered++;
+                uint32_t number = starts[zone_of(index, b->members[k]) + 1]++;
+                order[number] = b->members[k];
+                b->members[k] = number;
             }
             link = b->next;
         } while (link != 0);
     }
+    for (uint32_t zone = 0; zone < zones; zone++)
+        for (uint32_t number = starts[zone]; number < starts[zone + 1]; number++)
+            index->zones.items[number] = (uint16_t)zone;
+    index->is_in_order = true;
 }
 
 typedef struct {

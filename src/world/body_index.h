@@ -46,11 +46,10 @@ typedef struct {
 typedef struct {
     tier tiers[MAX_TIERS]; ///< By rising size. The last is a list of whatever fits no other.
     uint32_t tier_count;
-    float crowd_stride;    ///< The longest move that suits the fullest tier.
-    ARRAY(home) homes;     ///< One for each body.
-    ARRAY(uint16_t) zones; ///< Likewise, if `is_zoned`.
+    float crowd_stride; ///< The longest move that suits the fullest tier.
+    ARRAY(home) homes;  ///< One for each body.
     zoning zoning;
-    bool is_zoned; ///< Tuning clears it.
+    ARRAY(uint16_t) zones; ///< Each body's, if there is more than one.
     ARRAY(bucket) buckets;
     uint32_t free_bucket;
     size_t tuned_for; ///< The number of bodies at the last tuning.
@@ -101,15 +100,18 @@ void index_refile(body_index *index, uint32_t member, bounds box, float reach);
 #define index_rehome NAME(index_rehome)
 /// The half of refiling that writes only the body's home and the struct itself, so that threads can
 /// do it on copies of that.
-relocation index_rehome(body_index *index, uint32_t member, bounds box, float reach);
+void index_rehome(body_index *index, uint32_t member, bounds box, float reach, relocation *move);
 
 #define index_relink NAME(index_relink)
 /// The other half, for the moves that were made on `copy`.
 void index_relink(body_index *index, const body_index *copy, const relocation *moves, size_t count);
 
+#define index_zone_count NAME(index_zone_count)
+/// How many zones suit `count` bodies in blocks of about `each`.
+uint32_t index_zone_count(size_t count, size_t each);
+
 #define index_zone NAME(index_zone)
-/// Lays out blocks that hold about `each` bodies, and keeps every body's zone until the next
-/// tuning.
+/// Lays out blocks that hold about `each` bodies. Tuning goes back to one zone.
 void index_zone(body_index *index, size_t each);
 
 #define index_widest_range NAME(index_widest_range)
@@ -117,9 +119,10 @@ void index_zone(body_index *index, size_t each);
 float index_widest_range(const body_index *index);
 
 #define index_renumber NAME(index_renumber)
-/// Numbers the bodies so that neighbours are near each other in memory; `order` gets the old number
-/// of each. The caller must put `homes` in that order.
-void index_renumber(body_index *index, uint32_t *order);
+/// Numbers the bodies zone by zone, so that neighbours are near each other in memory; `order` gets
+/// the old number of each. `starts` is scratch for two more numbers than there are zones. The
+/// caller must put `homes` in that order.
+void index_renumber(body_index *index, uint32_t *order, uint32_t *starts);
 
 #define index_search NAME(index_search)
 /// Lists every body whose box overlaps `box`, among others, and some perhaps twice. Returns the
@@ -185,11 +188,11 @@ ALWAYS_INLINE uint32_t block_along(const zoning *z, vec point, int axis)
     return (uint32_t)(int32_t)min_float(max_float(along, 0), 0x1p30f);
 }
 
-ALWAYS_INLINE uint16_t zone_of(const zoning *z, const home *h)
+ALWAYS_INLINE uint16_t zone_at(const zoning *z, vec point)
 {
     uint32_t block = 0;
     FOR_EACH_AXIS (k)
-        block += block_along(z, h->box.min, k) * z->strides[k];
+        block += block_along(z, point, k) * z->strides[k];
     return (uint16_t)(block & z->zone_mask);
 }
 

@@ -97,15 +97,17 @@ ALWAYS_INLINE void permute(void *items, size_t size, const uint32_t *order, size
     memcpy(items, spare, count * size);
 }
 
-bool set_tidy(heap *h, body_set *set, index_array *order, byte_array *spare)
+bool set_tidy(heap *h, body_set *set, size_t zone_size, index_array *order, byte_array *spare)
 {
     size_t count = set_count(set);
     size_t largest =
         max_size(max_size(sizeof(leg), sizeof(body)), max_size(sizeof(track), sizeof(home)));
-    if (!array_reserve(h, order, count + 1) || !array_reserve(h, spare, count * largest + 1))
+    if (!array_reserve(h, order, count + index_zone_count(count, zone_size) + 2) ||
+        !array_reserve(h, spare, count * largest + 1))
         return false;
     index_tune(&set->index, set->legs.items, count);
-    index_renumber(&set->index, order->items);
+    index_zone(&set->index, zone_size);
+    index_renumber(&set->index, order->items, order->items + count);
     permute(set->legs.items, sizeof(leg), order->items, count, spare->items);
     permute(set->bodies.items, sizeof(body), order->items, count, spare->items);
     permute(set->tracks.items, sizeof(track), order->items, count, spare->items);

@@ -23,7 +23,8 @@ ALWAYS_INLINE void set_prefetch(const body_set *set, uint32_t number)
 {
     prefetch(&set->legs.items[number]);
     prefetch(&set->bodies.items[number]);
-    prefetch(&set->tracks.items[number].stamp);
+    prefetch(&set->tracks.items[number]);
+    prefetch((const char *)&set->tracks.items[number + 1] - 1);
 }
 
 #define set_reserve NAME(set_reserve)
@@ -55,8 +56,9 @@ void set_swap(body_set *set, uint32_t one, uint32_t other);
 void set_teleport(body_set *set, uint32_t number, vec position);
 
 #define set_tidy NAME(set_tidy)
-/// Tunes the index and stores neighbours together. Without the memory for that, changes nothing.
-bool set_tidy(heap *h, body_set *set, index_array *order, byte_array *spare);
+/// Tunes the index and stores neighbours together, in zones of about `zone_size`. Without the
+/// memory for that, changes nothing.
+bool set_tidy(heap *h, body_set *set, size_t zone_size, index_array *order, byte_array *spare);
 
 #define set_search NAME(set_search)
 /// As `index_search`, into an array that it grows, leaving MAX_LANES to spare.

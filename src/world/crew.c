@@ -26,7 +26,7 @@ void share_out(const world *w, range_task *task, void *context, size_t items)
 typedef struct {
     world *whole;
     assignment assignment;
-    atomic_uint next_task;
+    rota *tasks;
     atomic_size_t used; ///< Of `spare`. It counts what was refused too.
 } shift;
 
@@ -73,7 +73,7 @@ static void work_on_view(void *context, uint32_t number)
     shift *s = context;
     world *view = &s->whole->crew.views.items[number];
     open_view(view, s);
-    for (uint32_t index; (index = atomic_fetch_add(&s->next_task, 1)) < s->assignment.task_count;)
+    for (uint32_t index; (index = rota_claim(s->tasks, number)) != CAROM_NO_INDEX;)
         s->assignment.task(view, index, s->whole);
 }
 
@@ -87,7 +87,9 @@ bool reserve_views(world *w, assignment a)
 
 bool run_on_views(world *w, assignment a)
 {
-    shift s = {.whole = w, .assignment = a, .used = a.taken};
+    rota tasks;
+    rota_init(&tasks, a.task_count, a.view_count);
+    shift s = {.whole = w, .assignment = a, .tasks = &tasks, .used = a.taken};
     w->crew.views.count = a.view_count;
     run_tasks(w->crew.runner, work_on_view, &s, a.view_count);
 

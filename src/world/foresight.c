@@ -1,4 +1,6 @@
 // Finds when pairs of moving bodies will meet, and schedules those impacts.
+#include <stdatomic.h>
+
 #include "world/shape_pairs.h"
 #include "world/step.h"
 
@@ -74,27 +76,35 @@ static void foresee_pair(world *w, uint32_t one, uint32_t other)
         schedule(w, time, EVENT_PAIR, i, j);
 }
 
-// Each thread sifts this many ranges, or so, which evens out their loads.
-enum { SIFTS_PER_THREAD = 4 };
-
 typedef struct {
     const world *world;
     const carom_pair *pairs;
     size_t count;
     float end;
+    uint32_t shares;
     carom_pair *kept;
-    uint32_t ranges;
-    size_t *kept_counts;
+    atomic_size_t kept_count;
 } sifting;
 
-/// Leaves a range's pairs where the range starts.
-static void sift_range(void *context, uint32_t range)
+/// Takes the pairs whose first bodies lie in one range. Looking through them all costs less than
+/// fetching legs that another thread has planned, and will write again.
+static void sift_share(void *context, uint32_t share)
 {
-    const sifting *s = context;
-    size_t first = range_start(s->count, range, s->ranges);
-    size_t count = range_start(s->count, range + 1, s->ranges) - first;
-    s->kept_counts[range] = s->world->sift->pairs(s->world->moving.legs.items, s->pairs + first,
-                                                  count, s->end, s->kept + first);
+    enum { BATCH = 1024 };
+    sifting *s = context;
+    const world *w = s->world;
+    size_t active = set_active(&w->moving), first = range_start(active, share, s->shares);
+    size_t last = share + 1 < s->shares ? range_start(active, share + 1, s->shares) : UINT32_MAX;
+    carom_pair own[BATCH], near[BATCH];
+    for (const carom_pair *next = s->pairs, *end = next + s->count; next < end;) {
+        size_t count = 0;
+        for (; next < end && count < BATCH; next++) {
+            own[count] = *next;
+            count += next->a - first < last - first;
+        }
+        count = w->sift->pairs(w->moving.legs.items, own, count, s->end, near);
+        memcpy(s->kept + atomic_fetch_add(&s->kept_count, count), near, count * sizeof *near);
+    }
 }
 
 static void sift(world *w, const carom_pair *pairs, size_t count, float end, pair_list *kept)
@@ -102,15 +112,12 @@ static void sift(world *w, const carom_pair *pairs, size_t count, float end, pai
     kept->count = 0;
     if (count == 0 || !allocated(w, array_reserve(&w->heap, kept, count)))
         return;
-    uint32_t threads = crew_size(w, 2 * count),
-             ranges = threads > 1 ? threads * SIFTS_PER_THREAD : 1;
-    size_t counts[SIFTS_PER_THREAD * MAX_THREADS];
-    run_tasks(w->crew.runner, sift_range,
-              &(sifting){w, pairs, count, end, kept->items, ranges, counts}, ranges);
-    kept->count = counts[0];
-    for (uint32_t range = 1; range < ranges; kept->count += counts[range++])
-        memmove(kept->items + kept->count, kept->items + range_start(count, range, ranges),
-                counts[range] * sizeof *pairs);
+    sifting job = {w, pairs, count, end, crew_size(w, 2 * count), kept->items, 0};
+    if (job.shares > 1)
+        run_tasks(w->crew.runner, sift_share, &job, job.shares);
+    kept->count = job.shares > 1
+                      ? job.kept_count
+                      : w->sift->pairs(w->moving.legs.items, pairs, count, end, kept->items);
 }
 
 void sift_candidates(world *w)
@@ -146,9 +153,11 @@ void seek_bodies_for_both(world *w, uint32_t one, uint32_t other, bounds box)
     size_t count = w->sift->neighbours(w->moving.legs.items, (uint32_t[]){one, other}, found->items,
                                        found->count, w->clock.duration, w->threats.items);
     for (size_t k = 0; k < count; k++)
-        foresee_pair(w, w->threats.items[k].a, w->threats.items[k].b);
+        set_prefetch(&w->moving, w->threats.items[k].b);
     if (one != other)
         foresee_pair(w, one, other);
+    for (size_t k = 0; k < count; k++)
+        foresee_pair(w, w->threats.items[k].a, w->threats.items[k].b);
 }
 
 void seek_bodies(world *w, uint32_t number, bounds box)

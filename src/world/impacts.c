@@ -15,7 +15,7 @@ enum { BODIES_IN_CACHE = 4096 };
 
 typedef NAME(impact) impact;
 
-static void report(world *w, impact i)
+ALWAYS_INLINE void report(world *w, impact i)
 {
     w->stats.impacts++;
     i.time = time_in_step(w, w->clock.now);
@@ -262,6 +262,8 @@ ALWAYS_INLINE void prefetch_coming_events(const world *w)
     set_prefetch(set, other);
     prefetch(&set->index.homes.items[far->body]);
     prefetch(&set->index.homes.items[other]);
+    if (w->crew.duty == DUTY_TILE)
+        prefetch(&set->index.zones.items[other]);
     index_prefetch_around(&set->index, queue_peek(&w->queue, 4)->body, NULL);
     index_prefetch_around(&set->index, queue_peek(&w->queue, 2)->body, set->legs.items);
 }

@@ -9,7 +9,7 @@ enum { SIZE_CLASSES = 256 };
 
 // A cell is as wide as the distance from a typical body to this many neighbours. Wider cells
 // return more bodies to each search; narrower ones cut fast legs into more pieces.
-enum { NEIGHBOURS = 6 * DIM - 2, PROBES = 7 };
+enum { NEIGHBOURS = DIM == 2 ? 14 : 16, PROBES = 7 };
 
 // With more zones than full blocks, few of those share one.
 enum { ZONES_PER_BLOCK = 4 };
@@ -131,7 +131,7 @@ void index_tune(body_index *index, const leg *legs, size_t count)
     index->buckets.count = buckets;
     index->free_bucket = 0;
     index->homes.count = 0;
-    index->is_zoned = false;
+    index->zoning.zone_mask = 0;
     for (size_t filed = 1; filed <= count; filed++)
         index_append(index, legs, filed);
     index->tuned_for = count;
@@ -164,14 +164,23 @@ static double side_for(const tier *t, size_t count)
     }
 }
 
+uint32_t index_zone_count(size_t count, size_t each)
+{
+    uint32_t zones = 1;
+    while (count > each && zones <= UINT16_MAX && zones * each < ZONES_PER_BLOCK * count)
+        zones *= 2;
+    return zones;
+}
+
 void index_zone(body_index *index, size_t each)
 {
+    if (index->homes.count <= each)
+        return;
     const tier *fullest = index->tiers;
     for (const tier *t = index->tiers; t < index->tiers + index->tier_count; t++)
         fullest = t->population > fullest->population ? t : fullest;
-    zoning z = {.corner = fullest->extent.min};
-    while (z.zone_mask < UINT16_MAX && z.zone_mask * each < ZONES_PER_BLOCK * index->homes.count)
-        z.zone_mask = 2 * z.zone_mask + 1;
+    zoning z = {.corner = fullest->extent.min,
+                .zone_mask = index_zone_count(index->homes.count, each) - 1};
     double side = side_for(fullest, each);
     uint32_t stride = 1;
     FOR_EACH_AXIS (k) {
@@ -182,9 +191,8 @@ void index_zone(body_index *index, size_t each)
         stride *= blocks;
     }
     for (size_t member = 0; member < index->homes.count; member++)
-        index->zones.items[member] = zone_of(&z, &index->homes.items[member]);
+        index->zones.items[member] = zone_at(&z, index->homes.items[member].box.min);
     index->zoning = z;
-    index->is_zoned = true;
 }
 
 float index_widest_range(const body_index *index)

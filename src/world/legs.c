@@ -24,16 +24,16 @@ ALWAYS_INLINE float reach_of(const world *w, const body *b, float grain, float f
 }
 
 /// Views share the index's buckets, and so leave them alone.
-static void refile(world *w, uint32_t number, bounds box, float reach)
+ALWAYS_INLINE void refile(world *w, uint32_t number, bounds box, float reach)
 {
     crew *c = &w->crew;
     if (c->duty == DUTY_TILE)
         note_stray(w, number, box);
-    else if (c->duty == DUTY_PLAN)
-        allocated(w, array_push(&w->heap, &c->relocations,
-                                index_rehome(&w->moving.index, number, box, reach)));
-    else
+    else if (c->duty != DUTY_PLAN)
         index_refile(&w->moving.index, number, box, reach);
+    else if (allocated(w, array_reserve(&w->heap, &c->relocations, c->relocations.count + 1)))
+        index_rehome(&w->moving.index, number, box, reach,
+                     &c->relocations.items[c->relocations.count++]);
 }
 
 ALWAYS_INLINE bounds box_piece(world *w, uint32_t number, double speed, vec from)
@@ -124,6 +124,16 @@ void resume_leg(world *w, uint32_t number)
     seek_bodies(w, number, next_piece(w, number));
 }
 
+bool refile_short_leg(world *w, uint32_t number)
+{
+    const leg *l = &w->moving.legs.items[number];
+    vec flight = vec_scale(l->velocity, w->clock.duration);
+    if (vec_length(flight) > index_stride(&w->moving.index, number, l->reach))
+        return false;
+    refile(w, number, box_between(l->origin, vec_add(l->origin, flight), l->reach), l->reach);
+    return w->failure == CAROM_OK;
+}
+
 void plan_closely(world *w, uint32_t number)
 {
     // The extra margin usually holds whatever leg the contact solver gives the body instead.
@@ -159,14 +169,16 @@ static void finish_range(void *context, size_t first, size_t end)
 {
     finishing *job = context;
     const world *w = job->world;
-    bool any_departed = false;
+    bounds places = bounds_empty(), velocities = bounds_empty();
     float time = job->time;
     for (leg *l = w->moving.legs.items + first; first < end; first++, l++) {
-        l->origin = narrow(leg_position(l, time));
+        vec place = l->origin = narrow(leg_position(l, time));
         l->start = 0;
-        any_departed |= has_departed(w, l);
+        places = bounds_union(places, (bounds){place, place});
+        velocities = bounds_union(velocities, (bounds){l->velocity, l->velocity});
     }
-    if (any_departed)
+    if (has_departed(w, &(leg){.origin = places.min, .velocity = velocities.min}) ||
+        has_departed(w, &(leg){.origin = places.max, .velocity = velocities.max}))
         job->any_departed = true;
 }
 

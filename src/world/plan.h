@@ -21,10 +21,15 @@ typedef struct {
     float margin_per_extent, least_margin; ///< Of a body that has a contact margin.
 } plan_terms;
 
+/// Sets of bodies, as bits.
 typedef struct {
-    /// Applies gravity to MAX_LANES bodies from `first` on and boxes their legs. Returns, as bits,
-    /// those that need a closer look.
-    uint32_t (*plan)(body_set *set, uint32_t first, const plan_terms *terms, bounds *boxes);
+    uint32_t eventful; ///< They need a closer look.
+    uint32_t roaming;  ///< They would not, but that they leave their homes.
+} plan_marks;
+
+typedef struct {
+    /// Applies gravity to MAX_LANES bodies from `first` on and boxes their legs.
+    plan_marks (*plan)(body_set *set, uint32_t first, const plan_terms *terms, bounds *boxes);
 } plan_kernels;
 
 DECLARE_KERNELS(plan_kernels)

@@ -42,8 +42,8 @@ typedef struct {
     float velocity[DIM][LANES], low[DIM][LANES], high[DIM][LANES], reach[LANES];
 } planned;
 
-ALWAYS_INLINE uint32_t plan_lanes(const body_set *set, uint32_t first, const plan_terms *terms,
-                                  planned *out)
+ALWAYS_INLINE plan_marks plan_lanes(const body_set *set, uint32_t first, const plan_terms *terms,
+                                    planned *out)
 {
     enum {
         EXTENT,
@@ -79,16 +79,18 @@ ALWAYS_INLINE uint32_t plan_lanes(const body_set *set, uint32_t first, const pla
         mask_and(lanes_less(flight, extent),
                  lanes_less(lanes_add(extent, speed), lanes_splat(CAROM_MAX_MAGNITUDE)));
     plain = mask_and(plain, are_clear(&set->tracks.items[first], origin, lanes_add(reach, flight)));
-    return ~mask_bits(mask_and(plain, are_home(&set->index.homes.items[first], low, high))) &
-           lanes_first(LANES);
+    uint32_t at_home = mask_bits(are_home(&set->index.homes.items[first], low, high));
+    return (plan_marks){~mask_bits(plain) & lanes_first(LANES), mask_bits(plain) & ~at_home};
 }
 
-static uint32_t plan(body_set *set, uint32_t first, const plan_terms *terms, bounds *boxes)
+static plan_marks plan(body_set *set, uint32_t first, const plan_terms *terms, bounds *boxes)
 {
-    uint32_t eventful = 0;
+    plan_marks all = {0};
     for (uint32_t done = 0; done < MAX_LANES; done += LANES) {
         planned p;
-        eventful |= plan_lanes(set, first + done, terms, &p) << done;
+        plan_marks marks = plan_lanes(set, first + done, terms, &p);
+        all.eventful |= marks.eventful << done;
+        all.roaming |= marks.roaming << done;
         leg *legs = &set->legs.items[first + done];
         track *tracks = &set->tracks.items[first + done];
         bounds *box = &boxes[first + done];
@@ -103,7 +105,7 @@ static uint32_t plan(body_set *set, uint32_t first, const plan_terms *terms, bou
             reset_track(&tracks[lane]);
         }
     }
-    return eventful;
+    return all;
 }
 
 const plan_kernels KERNELS(plan_kernels) = {plan};

@@ -1,6 +1,10 @@
 // Starts every moving body's first leg of a substep, on as many threads as that is worth.
 #include "world/step.h"
 
+// A view refiles its bodies all at once, and so can prefetch their buckets. With more shares than
+// this, that pays on one thread too.
+enum { SHARES_IN_CACHE = 4 };
+
 /// A view that runs out of memory puts the body back, and leaves it an empty box as a mark.
 static void plan_or_put_off(world *w, uint32_t number)
 {
@@ -54,8 +58,11 @@ static void plan_range(world *w, uint32_t first, uint32_t end)
             plan_one_by_one(w, first, first + MAX_LANES);
             continue;
         }
-        for (uint32_t bits = w->planner->plan(&w->moving, first, &terms, w->boxes.items); bits != 0;
-             bits &= bits - 1)
+        plan_marks marks = w->planner->plan(&w->moving, first, &terms, w->boxes.items);
+        for (uint32_t bits = marks.roaming; bits != 0; bits &= bits - 1)
+            if (!refile_short_leg(w, first + lowest_bit(bits)))
+                marks.eventful |= 1u << lowest_bit(bits);
+        for (uint32_t bits = marks.eventful; bits != 0; bits &= bits - 1)
             plan_or_put_off(w, first + lowest_bit(bits));
     }
     plan_one_by_one(w, first, end);
@@ -93,13 +100,14 @@ void plan_legs(world *w)
 {
     uint32_t count = set_active(&w->moving);
     assignment job = {DUTY_PLAN, plan_share, count / w->crew.share + 1, crew_size(w, count), 0};
+    bool takes_views = job.view_count > 1 || count > SHARES_IN_CACHE * (size_t)w->crew.share;
     w->nearby.leaning.count = w->nearby.foreseen.count = 0;
     if (!allocated(w, array_reserve(&w->heap, &w->boxes, (size_t)set_count(&w->moving) + 1) &&
                           queue_reset(&w->heap, &w->queue, w->clock.duration, count) &&
-                          (job.view_count == 1 || reserve_views(w, job))))
+                          (!takes_views || reserve_views(w, job))))
         return;
     w->clock.has_fallen = true;
-    if (job.view_count > 1)
+    if (takes_views)
         plan_on_views(w, job);
     else
         plan_range(w, 0, count);

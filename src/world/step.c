@@ -6,8 +6,10 @@
 
 static void tidy_set(world *w, body_set *set)
 {
-    if (!index_needs_tuning(&set->index) ||
-        !allocated(w, set_tidy(&w->heap, set, &w->order, &w->spare)))
+    if (!index_needs_tuning(&set->index))
+        return;
+    size_t zone_size = set == &w->moving ? tile_size(w) : SIZE_MAX;
+    if (!allocated(w, set_tidy(&w->heap, set, zone_size, &w->order, &w->spare)))
         return;
     for (uint32_t number = 0; number < set_count(set); number++)
         w->slots.items[slot_of(set->bodies.items[number].id)].number = number;

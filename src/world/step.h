@@ -113,6 +113,11 @@ void plan_one_by_one(world *w, uint32_t first, uint32_t end);
 
 // legs.c
 
+#define refile_short_leg NAME(refile_short_leg)
+/// Finds a home for a first leg that took the short cut. False if it must be planned closely after
+/// all.
+bool refile_short_leg(world *w, uint32_t number);
+
 #define plan_closely NAME(plan_closely)
 /// Starts one body's first leg, with no short cut.
 void plan_closely(world *w, uint32_t number);

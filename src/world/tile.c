@@ -66,9 +66,12 @@ void set_foreigners_aside(world *view, uint32_t one, uint32_t other, bounds box)
         doubt_foreigners(view, one, other, box);
     const uint16_t *zones = view->moving.index.zones.items;
     uint32_t *found = view->neighbours.items, own = view->tiling.tile;
-    for (size_t k = 0, count = view->neighbours.count; k < count; k++)
-        if (UNLIKELY(zones[found[k]] != own))
-            found[k] = one;
+    size_t kept = 0;
+    for (size_t k = 0, count = view->neighbours.count; k < count; k++) {
+        uint32_t number = found[kept] = found[k];
+        kept += zones[number] == own;
+    }
+    view->neighbours.count = kept;
 }
 
 void note_stray(world *view, uint32_t number, bounds box)
@@ -131,7 +134,7 @@ void resolve_tile(world *view, uint32_t tile, const world *whole)
 {
     tiling *own = &view->tiling;
     const uint32_t *pairs = own->pair_starts.items + tile, *events = own->event_starts.items + tile;
-    size_t load = pairs[1] - pairs[0] + events[1] - events[0];
+    size_t load = tile_load(own, tile);
     own->tile = tile;
     own->now = (moment){0};
     view->clock.now = 0;

@@ -2,8 +2,8 @@
 #include "base/sort.h"
 #include "world/step.h"
 
-// Fetching a report takes as long as planning this many legs.
-enum { COPY_COST = 2 };
+// Sorting and fetching a report takes as long as planning this many legs.
+enum { REPORT_COST = 4 };
 
 static void sort_by_rank(const moment *moments, uint64_t *words, uint64_t *spare, size_t count)
 {
@@ -16,16 +16,9 @@ static void sort_by_rank(const moment *moments, uint64_t *words, uint64_t *spare
     }
 }
 
-/// Lists the places of the reports in `words`. Those of one moment are in order already.
-static size_t sort_reports(world *w)
+/// Reports of one moment are in order already.
+static void sort_reports(const moment *moments, uint64_t *words, uint64_t *spare, size_t count)
 {
-    const moment *moments = w->tiling.moments.items;
-    uint64_t *words = w->words.items, *spare = w->spare_words.items;
-    size_t count = 0;
-    for (uint32_t place = 0; place < w->tiling.moments.count; place++) {
-        if (moments[place].stands & moments[place].is_impact)
-            words[count++] = sort_word(float_bits(moments[place].time), place);
-    }
     sort_by_high_half(words, spare, count);
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && words[end] >> 32 == words[first] >> 32)
@@ -33,7 +26,6 @@ static size_t sort_reports(world *w)
         if (UNLIKELY(end - first > 1))
             sort_by_rank(moments, words + first, spare, end - first);
     }
-    return count;
 }
 
 static const NAME(impact) * report_at(const world *w, size_t k)
@@ -44,24 +36,47 @@ static const NAME(impact) * report_at(const world *w, size_t k)
                                      : &all->late_reports.items[place - all->record_count];
 }
 
-static void copy_reports(void *context, size_t first, size_t end)
+typedef struct {
+    const world *world;
+    uint32_t periods;
+} listing;
+
+ALWAYS_INLINE bool is_reported(moment m) { return m.stands & m.is_impact; }
+
+/// Lists the reports of one of `periods` equal parts of the substep. A first pass counts those that
+/// come before it, so no task waits for another.
+static void list_period(void *context, uint32_t period)
 {
-    const world *w = context;
+    const listing *job = context;
+    const world *w = job->world;
+    const moment *moments = w->tiling.moments.items;
+    float length = w->clock.duration / (float)job->periods;
+    float from = length * (float)period,
+          until = period + 1 < job->periods ? length * (float)(period + 1) : INFINITY;
+    size_t first = 0, end = 0;
+    for (size_t place = 0; place < w->tiling.moments.count; place++) {
+        first += is_reported(moments[place]) & (moments[place].time < from);
+        end += is_reported(moments[place]) & (moments[place].time < until);
+    }
+    uint64_t *words = w->words.items;
+    for (size_t k = first, place = 0; k < end; place++) {
+        moment m = moments[place];
+        words[k] = sort_word(float_bits(m.time), (uint32_t)place);
+        k += is_reported(m) & (m.time >= from) & (m.time < until);
+    }
+    sort_reports(moments, words + first, w->spare_words.items + first, end - first);
     for (size_t k = first; k < end; k++) {
         prefetch(report_at(w, min_size(k + 12, end - 1)));
         w->impacts.items[w->impacts.count + k] = *report_at(w, k);
     }
 }
 
-static bool list_impacts(world *w)
+static bool list_impacts(world *w, size_t count)
 {
-    if (!reserve_words(w, w->tiling.moments.count))
+    if (!reserve_words(w, count) || !array_reserve(&w->heap, &w->impacts, w->impacts.count + count))
         return false;
-    size_t count = sort_reports(w);
-    if (!array_reserve(&w->heap, &w->impacts, w->impacts.count + count))
-        return false;
-    uint32_t threads = crew_size(w, COPY_COST * count);
-    run_ranges(w->crew.runner, copy_reports, w, count, threads);
+    listing job = {w, crew_size(w, REPORT_COST * count)};
+    run_tasks(w->crew.runner, list_period, &job, job.periods);
     w->impacts.count += count;
     return true;
 }
@@ -100,10 +115,10 @@ void merge_reports(world *w)
     size_t kept = 0, impacts = 0;
     for (const moment *m = all->moments.items; m < all->moments.items + all->record_count; m++) {
         kept += m->stands;
-        impacts += m->stands & m->is_impact;
+        impacts += is_reported(*m);
     }
     all->kept_records = kept;
     w->stats.impacts += impacts;
-    allocated(w, (!w->def.record_impacts || list_impacts(w)) &&
+    allocated(w, (!w->def.record_impacts || list_impacts(w, impacts + all->late_reports.count)) &&
                      (!w->watch.is_on || list_ended_legs(w)));
 }

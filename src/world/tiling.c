@@ -5,6 +5,9 @@
 // on a border.
 enum { TILE_SHARES = DIM == 2 ? 8 : 32, TILES_PER_THREAD = DIM == 2 ? 8 : 4 };
 
+// With this many shares, tiles spare even a lone thread more misses than their records cost.
+enum { LONE_SHARES = 128 };
+
 // The index is searched this much of an overhang farther, so that few bodies stray out of its
 // sight.
 static const float index_leeway = 0.375f;
@@ -14,13 +17,12 @@ static const float index_leeway = 0.375f;
 static const float most_rewound = 0.3f;
 enum { FIRST_REST = 4, LONGEST_REST = 256 };
 
-static void lay_out_tiles(world *w, uint32_t threads)
+size_t tile_size(const world *w)
 {
-    body_index *index = &w->moving.index;
-    size_t even_share = set_count(&w->moving) / (TILES_PER_THREAD * (size_t)threads) + 1;
-    if (!index->is_zoned)
-        index_zone(index, min_size(TILE_SHARES * (size_t)w->crew.share, even_share));
-    w->tiling.tile_count = index->zoning.zone_mask + 1;
+    size_t count = set_count(&w->moving), threads = crew_size(w, count);
+    if (threads == 1 && count < LONE_SHARES * (size_t)w->crew.share)
+        return SIZE_MAX;
+    return min_size(TILE_SHARES * (size_t)w->crew.share, count / (TILES_PER_THREAD * threads) + 1);
 }
 
 /// For a counting sort. Each tile's count goes two places on, and filling brings its end one back.
@@ -83,15 +85,24 @@ static bool deal_events(world *w)
     return true;
 }
 
-static bool deal_work(world *w, uint32_t threads)
+static bool deal_work(world *w)
 {
-    const tiling *all = &w->tiling;
-    lay_out_tiles(w, threads);
+    tiling *all = &w->tiling;
+    all->tile_count = w->moving.index.zoning.zone_mask + 1;
     if (!deal_pairs(w))
         return false;
     const uint32_t *borders = all->pair_starts.items + all->tile_count;
     foresee_pairs(w, all->pairs.items + borders[0], borders[1] - borders[0]);
     return w->failure == CAROM_OK && deal_events(w);
+}
+
+/// Leaves out the empty ones at the end, so that each thread's stretch has its share of the work.
+static uint32_t tiles_in_use(const tiling *all)
+{
+    uint32_t count = all->tile_count;
+    while (count > 0 && tile_load(all, count - 1) == 0)
+        count--;
+    return count;
 }
 
 /// Crowds with more events than this would have most of them rewound.
@@ -203,11 +214,11 @@ static void run_second_round(world *w)
         all->last_rest = 0;
 }
 
-static bool may_pay(world *w, uint32_t threads)
+static bool may_pay(world *w)
 {
     size_t count = set_count(&w->moving), pairs = w->near_pairs.count;
-    if (threads == 1 || pairs < max_size(w->crew.share / 4, count / 64) || pairs > UINT32_MAX ||
-        w->queue.added > most_records(w))
+    if (w->moving.index.zoning.zone_mask == 0 || pairs < max_size(w->crew.share / 4, count / 64) ||
+        pairs > UINT32_MAX || w->queue.added > most_records(w))
         return false;
     if (w->tiling.rest == 0)
         return true;
@@ -219,9 +230,9 @@ bool resolve_by_tiles(world *w)
 {
     uint32_t threads = crew_size(w, set_count(&w->moving));
     w->tiling.kept_records = 0;
-    if (!may_pay(w, threads) || !allocated(w, deal_work(w, threads)))
+    if (!may_pay(w) || !allocated(w, deal_work(w)))
         return false;
-    assignment job = {DUTY_TILE, resolve_tile, w->tiling.tile_count, threads, 0};
+    assignment job = {DUTY_TILE, resolve_tile, tiles_in_use(&w->tiling), threads, 0};
     if (!allocated(w, reserve_records(w, &job)))
         return false;
     w->moving.index.leeway = index_leeway;

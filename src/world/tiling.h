@@ -68,6 +68,13 @@ typedef struct {
     index_array strays; ///< Bodies that have left their homes in the index.
 } tiling;
 
+/// How many pairs and events a tile starts with.
+ALWAYS_INLINE size_t tile_load(const tiling *all, uint32_t tile)
+{
+    const uint32_t *pairs = all->pair_starts.items + tile, *events = all->event_starts.items + tile;
+    return (size_t)(pairs[1] - pairs[0]) + (events[1] - events[0]);
+}
+
 ALWAYS_INLINE bool comes_before(moment a, moment b)
 {
     return a.time < b.time || (a.time == b.time && a.rank < b.rank);
@@ -89,6 +96,10 @@ ALWAYS_INLINE void reach_event(tiling *all, const body *bodies, event e)
 
 // tiling.c
 
+#define tile_size NAME(tile_size)
+/// How many bodies a tile should have; SIZE_MAX in a world that is better off without.
+size_t tile_size(const NAME(world) * w);
+
 #define resolve_by_tiles NAME(resolve_by_tiles)
 /// Foresees the near pairs and resolves the substep. Returns false, having moved no body, if tiles
 /// do not suit it.
@@ -108,8 +119,7 @@ bool suits_tile(const NAME(world) * w, event e);
 void resolve_tile(NAME(world) * view, uint32_t tile, const NAME(world) * whole);
 
 #define set_foreigners_aside NAME(set_foreigners_aside)
-/// Puts `one` in place of other tiles' bodies in `neighbours`, and notes those near `box` to be
-/// checked.
+/// Takes other tiles' bodies out of `neighbours`, and notes those near `box` to be checked.
 void set_foreigners_aside(NAME(world) * view, uint32_t one, uint32_t other, bounds box);
 
 #define note_stray NAME(note_stray)

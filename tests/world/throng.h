@@ -9,6 +9,7 @@
 /// Makes the next step treat `share` bodies as worth a task, and try tiles however they last paid.
 static inline void share_finely(test_world *w, uint32_t share)
 {
+    w->moving.index.is_in_order &= w->crew.share == share; // Tidying lays out the tiles.
     w->crew.share = share;
     w->tiling.rest = 0;
 }
