@@ -1,7 +1,7 @@
 // Casting rays and circles through Freedoom maps, and building the levels.
 #include "casts_2d.h"
 
-#include "harness.h"
+#include "casts_threads.h"
 
 #include <stdexcept>
 
@@ -103,6 +103,17 @@ void bench_casts(Bench &bench, const std::string &map, const Kind &kind)
     bench.add(cast_table, {name, times, speedup(times), at_least(2.5)});
 }
 
+void bench_threads(Bench &bench, const std::string &map, const Kind &kind)
+{
+    std::string name = "cast2d/" + map + "/" + kind.name + "-batch-threads";
+    if (!bench.wants(name))
+        return;
+    Arena arena = Arena::freedoom(map);
+    bench_batch_on_threads(bench, name, arena.build_level(bench.options.simd).get(),
+                           make_casts(arena, kind, bench.size(50000, 1500)), kind.radius,
+                           carom2_level_cast_balls);
+}
+
 void bench_building(Bench &bench, const std::string &map)
 {
     std::string name = "build2d/" + map;
@@ -130,6 +141,8 @@ void bench_casts_2d(Bench &bench)
     for (const char *map : maps)
         for (const Kind &kind : kinds)
             bench_casts(bench, map, kind);
+    for (const Kind &kind : kinds)
+        bench_threads(bench, maps[0], kind);
     for (const char *map : maps)
         bench_building(bench, map);
 }

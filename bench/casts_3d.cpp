@@ -1,7 +1,7 @@
 // Casting rays, spheres and capsules through meshes, and building the levels.
 #include "casts_3d.h"
 
-#include "harness.h"
+#include "casts_threads.h"
 
 #include <filesystem>
 #include <map>
@@ -185,6 +185,16 @@ void bench_casts(Bench &bench, Site &site, const Kind &kind)
     bench.add(cast_table, {name, times, speedup(times), at_least(kind.target)});
 }
 
+void bench_threads(Bench &bench, Site &site, const Kind &kind)
+{
+    std::string name = "cast3d/" + site.name + "/" + kind.name + "-threads";
+    if (!kind.probe.in_batches || !bench.wants(name))
+        return;
+    bench_batch_on_threads(bench, name, site.mesh().build_level(bench.options.simd).get(),
+                           make_casts(site, kind, bench.size(50000, 1500)), kind.probe.radius,
+                           carom3_level_cast_balls);
+}
+
 // Each ray starts inside, where the triangles face, and is long enough to leave the mesh's bounds.
 void bench_escapes(Bench &bench, Site &site)
 {
@@ -244,6 +254,8 @@ void bench_site(Bench &bench, Site &site, int build_turns)
 {
     for (const Kind &kind : kinds)
         bench_casts(bench, site, kind);
+    for (const Kind &kind : kinds)
+        bench_threads(bench, site, kind);
     bench_building(bench, site, build_turns);
     bench_memory(bench, site);
 }

@@ -147,8 +147,8 @@ static carom_status find_walls(heap *h, grid *g)
 static carom_status build_grid(level *l, grid layout, const carom2_tile *palette,
                                const uint16_t *cells)
 {
-    static const tree_kernels kernels = {grid_search, cast_by_search, cast_by_search, grid_survey,
-                                         grid_find_nearest};
+    static const tree_kernels kernels = {grid_search,  cast_by_search, cast_by_search,
+                                         cast_in_turn, grid_survey,    grid_find_nearest};
     grid *g = l->tree.grid = heap_allocate(&l->heap, 1, sizeof *g);
     if (g == NULL)
         return CAROM_ERROR_OUT_OF_MEMORY;

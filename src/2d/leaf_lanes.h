@@ -14,16 +14,19 @@ ALWAYS_INLINE lanes cross(lanes ax, lanes ay, lanes bx, lanes by)
     return lanes_subtract(lanes_multiply(ax, by), lanes_multiply(ay, bx));
 }
 
-ALWAYS_INLINE uint32_t leaf_index(const tree *t, const tree_leaf *l, uint32_t slot)
+ALWAYS_INLINE const tree_leaf *leaf_at(const tree *t, uint32_t link)
 {
-    (void)t;
-    return l->walls[slot];
+    return &t->leaves[link_index(link)];
 }
+
+ALWAYS_INLINE uint32_t leaf_index(const tree_leaf *l, uint32_t slot) { return l->walls[slot]; }
 
 ALWAYS_INLINE const surface *leaf_surface(const tree *t, const tree_leaf *l, uint32_t slot)
 {
     return &t->surfaces[l->walls[slot]];
 }
+
+ALWAYS_INLINE void prefetch_surfaces(const tree_leaf *l) { prefetch(l->walls); }
 
 /// Along the heading, lengths come out stretched by its own. A caster is taken as a circle.
 typedef struct {

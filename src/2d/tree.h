@@ -44,6 +44,7 @@ typedef struct tree tree;
 typedef struct {
     void (*search)(const tree *t, search *s);
     cast_kernel *cast_ray, *cast_ball;
+    batch_kernel *cast_batch;
     survey (*survey)(const tree *t, vec centre, float reach, float far, uint32_t *found,
                      size_t capacity);
     void (*find_nearest)(const tree *t, nearest_search *s);
@@ -109,12 +110,6 @@ static inline void tree_set_frame(tree *t, bounds box)
     float size = vec_magnitude(vec_subtract(box.max, box.min));
     t->frame = bounds_grow(box, size / 32 + 4 * FLT_EPSILON * magnitude + FLT_MIN);
     t->tolerance = 0x1p-42 * magnitude;
-}
-
-static inline void tree_search_group(const tree *t, search *searches, size_t count)
-{
-    for (size_t k = 0; k < count; k++)
-        tree_search(t, &searches[k]);
 }
 
 ALWAYS_INLINE double height_above(splitter line, dvec point)

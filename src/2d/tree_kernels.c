@@ -293,5 +293,5 @@ static void find_nearest_wall(const tree *t, nearest_search *s)
         }
 }
 
-const tree_kernels KERNELS(tree_kernels) = {search_walls, cast_ray, cast_ball, survey_walls,
-                                            find_nearest_wall};
+const tree_kernels KERNELS(tree_kernels) = {search_walls, cast_ray,     cast_ball,
+                                            cast_in_turn, survey_walls, find_nearest_wall};

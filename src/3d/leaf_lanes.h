@@ -15,14 +15,21 @@ static const float widest_reach = 0x1p22f;
 // Its reach grows with its way, so any other has passed the leaf within this many steps.
 static const float longest_way = 0x1p48f;
 
-ALWAYS_INLINE uint32_t leaf_index(const tree *t, const tree_leaf *l, uint32_t slot)
+ALWAYS_INLINE uint32_t leaf_index(const tree_leaf *l, uint32_t slot)
 {
-    return t->facets[l->first + slot].index;
+    return l->facets[slot].index;
 }
 
 ALWAYS_INLINE const surface *leaf_surface(const tree *t, const tree_leaf *l, uint32_t slot)
 {
-    return &t->facets[l->first + slot].surface;
+    (void)t;
+    return &l->facets[slot].surface;
+}
+
+/// Most casts that come to a leaf go on to one of its facets, and cannot wait to learn which.
+ALWAYS_INLINE void prefetch_surfaces(const tree_leaf *l)
+{
+    prefetch_lines(l, sizeof *l + TREE_WIDTH * sizeof(facet));
 }
 
 /// A ray's view of any lattice, down its longest axis, which comes last in each of these. An axis
@@ -54,11 +61,6 @@ ALWAYS_INLINE leaf_aim aim_at_leaves(const course *c, caster kind)
     for (int k = 0; k < 2; k++)
         aim.slopes[k] = heading[aim.axes[k]] * aim.places[k] * aim.slopes[2];
     return aim;
-}
-
-ALWAYS_INLINE lanes read_field(int_lanes words, uint32_t field)
-{
-    return lanes_from_ints(ints_and(words, ints_splat(field)));
 }
 
 /// As in Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013), the triangles are
@@ -111,12 +113,8 @@ typedef struct {
 ALWAYS_INLINE triangle_lanes load_lattice(const tree_leaf *l, uint32_t first, vec origin)
 {
     vec_lanes corners[3];
-    FOR_EACH_CORNER (k) {
-        int_lanes words = ints_load(l->corners[k] + first);
-        corners[k] = (vec_lanes){read_field(words, LATTICE_STEPS),
-                                 read_field(ints_shift_right(words, LATTICE_BITS), LATTICE_STEPS),
-                                 lanes_from_ints(ints_shift_right(words, 2 * LATTICE_BITS))};
-    }
+    FOR_EACH_CORNER (k)
+        corners[k] = unpack(ints_load(l->corners[k] + first));
     triangle_lanes t = triangles_from(corners, origin);
     t.normal = cross(t.edges[0], t.edges[1]);
     return t;

@@ -1,22 +1,7 @@
 // Lays out the triangles, and the leaves that cull them, as the tree of boxes plans.
-#include "tree.h"
+#include "tree_slabs.h"
 
-static bool make_facets(heap *h, tree *t, const surface *surfaces, size_t count,
-                        const uint32_t *order)
-{
-    t->places = heap_allocate(h, count, sizeof *t->places);
-    // Kernels read a whole leaf's worth, so a little past the last.
-    t->facets = t->places != NULL ? heap_allocate(h, count + TREE_WIDTH, sizeof(facet)) : NULL;
-    if (t->facets == NULL)
-        return false;
-    memset(t->facets + count, 0, TREE_WIDTH * sizeof(facet));
-    for (uint32_t k = 0; k < count; k++) {
-        const surface *f = &surfaces[order[k]];
-        t->facets[k] = (facet){*f, narrow(surface_front(f)), order[k]};
-        t->places[order[k]] = k;
-    }
-    return true;
-}
+enum { FACETS_IN_HEADER = sizeof(tree_leaf) / sizeof(facet) };
 
 static uint32_t lattice_point(const tree_leaf *l, vec corner)
 {
@@ -27,30 +12,48 @@ static uint32_t lattice_point(const tree_leaf *l, vec corner)
     return word;
 }
 
-static void lay_out_leaf(tree_leaf *l, const facet *all, leaf_run run)
+static void lay_out_leaf(tree_leaf *l, const surface *surfaces, const uint32_t *order,
+                         uint32_t count)
 {
-    const facet *facets = all + run.first;
     bounds box = bounds_empty();
-    for (uint32_t k = 0; k < run.count; k++)
-        box = bounds_union(box, surface_bounds(&facets[k].surface));
+    for (uint32_t k = 0; k < count; k++)
+        box = bounds_union(box, surface_bounds(&surfaces[order[k]]));
     float size = max_float(vec_magnitude(vec_subtract(box.max, box.min)), 1e-15f);
     *l = (tree_leaf){.origin = box.min,
                      .scale = LATTICE_STEPS / size,
                      .step = size / LATTICE_STEPS,
-                     .first = run.first,
-                     .count = run.count};
-    for (uint32_t k = 0; k < run.count; k++)
+                     .count = count};
+    for (uint32_t k = 0; k < count; k++) {
+        const surface *f = &surfaces[order[k]];
+        l->facets[k] = (facet){*f, narrow(surface_front(f)), order[k]};
         FOR_EACH_CORNER (corner)
-            l->corners[corner][k] = lattice_point(l, facets[k].surface.corners[corner]);
+            l->corners[corner][k] = lattice_point(l, f->corners[corner]);
+    }
 }
 
-static bool make_leaves(heap *h, tree *t, const leaf_plan *plan)
+/// Turns the links to leaves from their numbers into their places.
+static bool make_leaves(heap *h, tree *t, const surface *surfaces, size_t count,
+                        const leaf_plan *plan)
 {
-    t->leaves = heap_allocate(h, plan->leaves.count, sizeof(tree_leaf));
-    if (t->leaves == NULL)
+    // Kernels read a whole leaf's worth, so a little past the last.
+    size_t size = count + FACETS_IN_HEADER * plan->leaves.count;
+    t->places = heap_allocate(h, count, sizeof *t->places);
+    t->facets = t->places != NULL ? heap_allocate(h, size + TREE_WIDTH, sizeof(facet)) : NULL;
+    if (t->facets == NULL)
         return false;
-    for (size_t k = 0; k < plan->leaves.count; k++)
-        lay_out_leaf(&t->leaves[k], t->facets, plan->leaves.items[k]);
+    memset(t->facets + size, 0, TREE_WIDTH * sizeof(facet));
+    uint32_t place = 0;
+    for (box_node *n = t->boxes.nodes; n < t->boxes.nodes + plan->nodes.count; n++)
+        for (uint32_t *link = n->links; link < n->links + TREE_WIDTH; link++) {
+            if (!(*link & leaf_bit))
+                continue;
+            leaf_run run = plan->leaves.items[link_index(*link)];
+            *link = leaf_bit | place;
+            lay_out_leaf(leaf_at(t, *link), surfaces, plan->order + run.first, run.count);
+            place += FACETS_IN_HEADER;
+            for (uint32_t k = 0; k < run.count; k++)
+                t->places[plan->order[run.first + k]] = place++;
+        }
     return true;
 }
 
@@ -63,9 +66,9 @@ bool tree_build(heap *h, tree *t, const carom_level_def *def, surface *surfaces,
     leaf_plan plan = {0};
     bool built = t->next_edges != NULL &&
                  box_tree_build(h, &t->boxes, surfaces, stats->surfaces, &plan) &&
-                 make_facets(h, t, surfaces, stats->surfaces, plan.order);
+                 make_leaves(h, t, surfaces, stats->surfaces, &plan);
     heap_release(h, surfaces);
-    built = built && make_leaves(h, t, &plan);
+    built = built && fit_slabs(h, t, &plan);
     stats->leaves = plan.leaves.count;
     stats->depth = plan.depth;
     leaf_plan_release(h, &plan);
@@ -75,7 +78,7 @@ bool tree_build(heap *h, tree *t, const carom_level_def *def, surface *surfaces,
 void tree_release(heap *h, tree *t)
 {
     box_tree_release(h, &t->boxes);
-    heap_release(h, t->leaves);
+    heap_release(h, t->slabs);
     heap_release(h, t->facets);
     heap_release(h, t->places);
     heap_release(h, t->next_edges);

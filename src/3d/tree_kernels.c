@@ -3,5 +3,5 @@
 #include "tree_survey.h"
 
 const tree_kernels KERNELS(tree_kernels) = {search_boxes,       cast_ray_in_boxes,
-                                            cast_ball_in_boxes, search_triangles_together,
+                                            cast_ball_in_boxes, cast_in_packs,
                                             survey_triangles,   find_nearest_triangle};

@@ -60,6 +60,19 @@ ALWAYS_INLINE vec_lanes chosen(lane_mask m, vec_lanes yes, vec_lanes no)
                        lanes_select(m, yes.z, no.z)};
 }
 
+ALWAYS_INLINE lanes read_field(int_lanes words, uint32_t field)
+{
+    return lanes_from_ints(ints_and(words, ints_splat(field)));
+}
+
+/// Points of a lattice, from a word each.
+ALWAYS_INLINE vec_lanes unpack(int_lanes words)
+{
+    return (vec_lanes){read_field(words, LATTICE_STEPS),
+                       read_field(ints_shift_right(words, LATTICE_BITS), LATTICE_STEPS),
+                       lanes_from_ints(ints_shift_right(words, 2 * LATTICE_BITS))};
+}
+
 /// The corners are relative to some point.
 typedef struct {
     vec_lanes corners[3], edges[3], normal;

@@ -4,6 +4,9 @@
 
 #include "level/follow.h"
 
+// More casts at once hide more waiting, and take more stack.
+enum { PACK_SIZE = 32 };
+
 /// A search that takes turns with others.
 typedef struct {
     course course;
@@ -20,10 +23,10 @@ typedef struct {
 typedef struct {
     const tree *tree;
     search *searches;
-    walker walkers[SEARCH_GROUP];
+    walker walkers[PACK_SIZE];
 } pack;
 
-_Static_assert(SEARCH_GROUP <= 32, "a set of walkers is one word");
+_Static_assert(PACK_SIZE <= 32, "a set of walkers is one word");
 
 #define FOR_EACH_WALKER(k, set) /* NOLINTBEGIN(bugprone-macro-parentheses) */                      \
     for (uint32_t left_ = (set), k; left_ != 0 && (k = lowest_bit(left_), true);                   \
@@ -35,8 +38,9 @@ ALWAYS_INLINE uint32_t open_nodes(pack *p, uint32_t set)
     uint32_t choosing = 0;
     FOR_EACH_WALKER (k, set) {
         walker *r = &p->walkers[k];
-        const box_node *n = r->above.nodes[r->depth] = &p->tree->boxes.nodes[r->link];
-        r->depth += cull_boxes(n, &r->course, &r->above.children[r->depth]) != 0;
+        r->above.nodes[r->depth] = &p->tree->boxes.nodes[link_index(r->link)];
+        r->depth +=
+            cull_node(p->tree, r->link, &r->course, CASTER_BALL, &r->above.children[r->depth]) != 0;
         choosing |= (uint32_t)(r->depth > 0) << k;
     }
     return choosing;
@@ -48,7 +52,7 @@ ALWAYS_INLINE uint32_t open_leaves(pack *p, uint32_t set)
     uint32_t choosing = 0, offering = 0;
     FOR_EACH_WALKER (k, set) {
         walker *r = &p->walkers[k];
-        const tree_leaf *l = &p->tree->leaves[r->link ^ leaf_bit];
+        const tree_leaf *l = leaf_at(p->tree, r->link);
         r->near = p->searches[k].radius > 0
                       ? cull_leaf(l, &r->course, &r->aim, CASTER_BALL, &r->ahead)
                       : cull_leaf(l, &r->course, &r->aim, CASTER_RAY, &r->ahead);
@@ -59,8 +63,7 @@ ALWAYS_INLINE uint32_t open_leaves(pack *p, uint32_t set)
     FOR_EACH_WALKER (k, offering) {
         walker *r = &p->walkers[k];
         search *s = &p->searches[k];
-        offer_leaf(p->tree, &p->tree->leaves[r->link ^ leaf_bit], r->near, r->ahead, &r->course,
-                   s->kind, s);
+        offer_leaf(p->tree, leaf_at(p->tree, r->link), r->near, r->ahead, &r->course, s->kind, s);
     }
     return choosing;
 }
@@ -86,7 +89,7 @@ ALWAYS_INLINE whereabouts choose_children(pack *p, uint32_t set)
     return (whereabouts){entering & ~leaves, entering & leaves, below_root & ~entering};
 }
 
-static void search_triangles_together(const tree *t, search *searches, size_t count)
+static void search_together(const tree *t, search *searches, size_t count)
 {
     pack p;
     p.tree = t;
@@ -109,9 +112,24 @@ static void search_triangles_together(const tree *t, search *searches, size_t co
         }
         whereabouts next = choose_children(&p, now.choosing);
         FOR_EACH_WALKER (k, next.at_nodes)
-            prefetch_lines(&t->boxes.nodes[p.walkers[k].link], sizeof(box_node));
+            prefetch_node(t, p.walkers[k].link);
         FOR_EACH_WALKER (k, next.at_leaves)
-            prefetch_lines(&t->leaves[p.walkers[k].link ^ leaf_bit], sizeof(tree_leaf));
+            prefetch_lines(leaf_at(t, p.walkers[k].link), sizeof(tree_leaf));
         now = (whereabouts){next.at_nodes, now.at_leaves | next.at_leaves, next.choosing};
+    }
+}
+
+static void cast_in_packs(const cast_list *b, size_t first, size_t end)
+{
+    const level *l = b->level;
+    search searches[PACK_SIZE];
+    for (; first < end; first += PACK_SIZE) {
+        size_t count = min_size(end - first, PACK_SIZE);
+        for (size_t k = 0; k < count; k++)
+            begin_cast(l, &searches[k], b->starts[first + k], b->moves[first + k],
+                       radius_in(b, first + k), b->mask);
+        search_together(&l->tree, searches, count);
+        for (size_t k = 0; k < count; k++)
+            finish_cast(l, searches[k].kind, &searches[k], &b->hits[first + k]);
     }
 }

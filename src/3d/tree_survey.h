@@ -105,8 +105,8 @@ ALWAYS_INLINE bool tour_next(tour *r, const tree *t, vec centre, float range, le
         else if (!backtrack(&r->trail, &r->depth, square, &link))
             return false;
     }
-    const tree_leaf *l = &t->leaves[link ^ leaf_bit];
-    *next = (leaf){t->facets + l->first, l->count};
+    const tree_leaf *l = leaf_at(t, link);
+    *next = (leaf){l->facets, l->count};
     return true;
 }
 

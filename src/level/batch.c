@@ -5,27 +5,20 @@
 // Shorter runs share the work more evenly; longer ones cost less to hand out.
 enum { CASTS_PER_TASK = 512 };
 
-typedef struct {
-    const level *level;
-    const vec *starts, *moves;
-    const float *radii; ///< Null for rays.
-    size_t count;
-    uint32_t mask;
-    NAME(hit) * hits;
-} batch;
+void cast_in_turn(const cast_list *b, size_t first, size_t end)
+{
+    for (size_t k = first; k < end; k++)
+        level_cast(b->level, b->starts[k], b->moves[k], radius_in(b, k), b->mask, &b->hits[k]);
+}
 
 static void cast_run(void *context, uint32_t task)
 {
-    const batch *b = context;
+    const cast_list *b = context;
     size_t first = (size_t)task * CASTS_PER_TASK;
-    size_t end = min_size(first + CASTS_PER_TASK, b->count);
-    for (size_t k = first; k < end; k += SEARCH_GROUP)
-        level_cast_group(b->level, b->starts + k, b->moves + k,
-                         b->radii != NULL ? b->radii + k : NULL, min_size(end - k, SEARCH_GROUP),
-                         b->mask, b->hits + k);
+    b->level->tree.kernels->cast_batch(b, first, min_size(first + CASTS_PER_TASK, b->count));
 }
 
-static carom_status check_batch(const batch *b)
+static carom_status check_batch(const cast_list *b)
 {
     if (b->level == NULL ||
         (b->count > 0 && (b->starts == NULL || b->moves == NULL || b->hits == NULL)))
@@ -45,7 +38,7 @@ carom_status NAME(level_cast_balls)(const level *l, const vec *starts, const vec
                                     const float *radii, size_t count, const carom_filter *filter,
                                     const carom_threads *threads, NAME(hit) * hits)
 {
-    batch b = {l, starts, moves, radii, count, mask_of(filter), hits};
+    cast_list b = {l, starts, moves, radii, count, mask_of(filter), hits};
     TRY(check_batch(&b));
     heap h = l->heap; // A copy, so that the level is only read.
     task_runner runner;

@@ -30,8 +30,9 @@ ALWAYS_INLINE void prefetch_lines(const void *start, size_t bytes)
 /// The links have a cache line of their own, which would otherwise be fetched only after the boxes.
 ALWAYS_INLINE const box_node *node_at(const box_tree *t, uint32_t link)
 {
-    prefetch(t->nodes[link].links);
-    return &t->nodes[link];
+    const box_node *n = &t->nodes[link_index(link)];
+    prefetch(n->links);
+    return n;
 }
 
 /// How far off each child of a node, or surface of a leaf, is. A rank is a distance's bits, with

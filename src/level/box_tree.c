@@ -1,5 +1,7 @@
-// Builds the tree from the top down by surface-area cost, over bins of the surfaces' centres,
-// after Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies" (2007).
+// Splits the surfaces in two again and again by surface-area cost, over bins of their centres,
+// after Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies" (2007). Then gathers
+// those forks into wide nodes at the least cost, as in Ylitie, Karras and Laine, "Efficient
+// Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs" (2017).
 #include "level/box_tree.h"
 
 // More bins find slightly better splits, more slowly.
@@ -7,6 +9,9 @@ enum { BINS = 16 };
 
 // From this depth on, groups are cut into equal parts, which ends any tree within MAX_BOX_DEPTH.
 enum { DEEPEST_BY_COST = MAX_BOX_DEPTH - 7 };
+
+// Forks past this depth are cut in half, so that no input takes quadratic time.
+enum { DEEPEST_FORK_BY_COST = 96 };
 
 /// A box in the shape that compilers keep in two vectors. Numbers past DIM mean nothing.
 typedef struct {
@@ -24,15 +29,26 @@ typedef struct {
     uint32_t first, count;
 } group;
 
+/// A part of the binary tree.
 typedef struct {
     group contents;
-    uint32_t node, depth;
+    uint32_t depth;
+    uint32_t branches; ///< The first of two forks in a row, or 0 for a leaf.
+    /// The least area of all the nodes that it needs, if it may take up to `k + 1` slots of a node.
+    float costs[TREE_WIDTH];
+} binary_node;
+
+typedef struct {
+    group contents;
+    uint32_t fork, node, depth;
 } pending;
 
 typedef struct {
     heap *heap;
     leaf_plan *plan;
     item *items;
+    ARRAY(binary_node) forks;
+    index_array unsplit;
     ARRAY(pending) stack;
     ARRAY(box_node) nodes;
 } builder;
@@ -183,32 +199,90 @@ static bool split_by_cost(item *all, group whole, group *low, group *high)
     return true;
 }
 
-/// Splits the largest part again and again, until the node is full or all its parts are leaves.
-static int divide(item *items, const pending *p, group parts[TREE_WIDTH])
+static bool add_fork(builder *b, group contents, uint32_t depth)
 {
-    bool by_cost = p->depth < DEEPEST_BY_COST;
-    parts[0] = p->contents;
-    int count = p->contents.count > 0;
-    for (; count < TREE_WIDTH; count++) {
-        int largest = -1;
-        double most = -1;
-        for (int k = 0; k < count; k++) {
-            double size = by_cost ? half_area(&parts[k].box) : parts[k].count;
-            if (parts[k].count > TREE_WIDTH && size > most) {
-                largest = k;
-                most = size;
-            }
+    return (contents.count <= TREE_WIDTH ||
+            array_push(b->heap, &b->unsplit, (uint32_t)b->forks.count)) &&
+           array_push(b->heap, &b->forks, (binary_node){.contents = contents, .depth = depth});
+}
+
+static bool grow_forks(builder *b, group all)
+{
+    bool growing = add_fork(b, all, 0);
+    while (growing && b->unsplit.count > 0) {
+        binary_node *f = &b->forks.items[b->unsplit.items[--b->unsplit.count]];
+        group whole = f->contents, low, high;
+        uint32_t depth = f->depth + 1, half = whole.count / 2;
+        if (depth > DEEPEST_FORK_BY_COST || !split_by_cost(b->items, whole, &low, &high)) {
+            low = group_of(b->items, whole.first, half);
+            high = group_of(b->items, whole.first + half, whole.count - half);
         }
-        if (largest < 0)
-            break;
-        group whole = parts[largest];
-        if (by_cost && split_by_cost(items, whole, &parts[largest], &parts[count]))
+        f->branches = (uint32_t)b->forks.count;
+        growing = add_fork(b, low, depth) && add_fork(b, high, depth);
+    }
+    return growing;
+}
+
+/// The least cost of sharing two or more slots between two branches, and the first one's share.
+static float share_slots(const binary_node branches[2], int slots, int *share)
+{
+    float least = INFINITY;
+    *share = 1;
+    for (int k = 1; k < slots; k++) {
+        float cost = branches[0].costs[k - 1] + branches[1].costs[slots - k - 1];
+        *share = cost < least ? k : *share;
+        least = min_float(cost, least);
+    }
+    return least;
+}
+
+/// A fork comes before its branches. Leaves cost the same in any tree, and so are left out.
+static void price_forks(binary_node *forks, size_t count)
+{
+    while (count-- > 0) {
+        binary_node *f = &forks[count];
+        if (f->branches == 0)
             continue;
-        uint32_t half = whole.count / 2;
-        parts[largest] = group_of(items, whole.first, half);
-        parts[count] = group_of(items, whole.first + half, whole.count - half);
+        int share;
+        for (int k = 1; k < TREE_WIDTH; k++)
+            f->costs[k] = share_slots(&forks[f->branches], k + 1, &share);
+        f->costs[0] = (float)half_area(&f->contents.box) + f->costs[TREE_WIDTH - 1];
+        for (int k = 1; k < TREE_WIDTH; k++)
+            f->costs[k] = min_float(f->costs[k], f->costs[0]);
+    }
+}
+
+/// Opens forks for as long as they have slots to share, and gain by it.
+static int divide_by_cost(const binary_node *forks, uint32_t top, pending parts[TREE_WIDTH])
+{
+    uint32_t chosen[TREE_WIDTH] = {top};
+    int slots[TREE_WIDTH] = {TREE_WIDTH}, count = 1, share;
+    for (int k = 0; k < count;) {
+        const binary_node *f = &forks[chosen[k]];
+        if (f->branches == 0 || slots[k] == 1 ||
+            share_slots(&forks[f->branches], slots[k], &share) > f->costs[0]) {
+            parts[k] = (pending){.contents = f->contents, .fork = chosen[k]};
+            k++;
+            continue;
+        }
+        chosen[count] = f->branches + 1;
+        slots[count++] = slots[k] - share;
+        chosen[k] = f->branches;
+        slots[k] = share;
     }
     return count;
+}
+
+static int divide_evenly(const item *items, group whole, pending parts[TREE_WIDTH])
+{
+    uint32_t count = (uint32_t)min_size((whole.count + TREE_WIDTH - 1) / TREE_WIDTH, TREE_WIDTH);
+    for (uint32_t k = 0; k < count; k++) {
+        uint32_t size = whole.count / (count - k);
+        parts[k] = (pending){.contents = group_of(items, whole.first, size)};
+        whole.first += size;
+        whole.count -= size;
+    }
+    return (int)count;
 }
 
 static bool make_leaf(builder *b, group g, uint32_t *link)
@@ -219,27 +293,31 @@ static bool make_leaf(builder *b, group g, uint32_t *link)
 }
 
 /// Takes the next node for a group, to be filled in later.
-static bool promise_node(builder *b, group contents, uint32_t depth, uint32_t *link)
+static bool promise_node(builder *b, pending p, uint32_t depth, uint32_t *link)
 {
-    *link = (uint32_t)b->nodes.count;
-    return array_reserve(b->heap, &b->nodes, b->nodes.count + 1) &&
-           array_push(b->heap, &b->stack, (pending){contents, (uint32_t)b->nodes.count++, depth});
+    *link = p.node = (uint32_t)b->nodes.count;
+    p.depth = depth;
+    return array_push(b->heap, &b->nodes, (box_node){.links = {0}}) &&
+           array_push(b->heap, &b->plan->nodes, (leaf_run){p.contents.first, p.contents.count}) &&
+           array_push(b->heap, &b->stack, p);
 }
 
 static bool make_node(builder *b, const pending *p)
 {
-    group parts[TREE_WIDTH];
-    int count = divide(b->items, p, parts);
+    pending parts[TREE_WIDTH];
+    int count = p->depth < DEEPEST_BY_COST && p->contents.count > TREE_WIDTH
+                    ? divide_by_cost(b->forks.items, p->fork, parts)
+                    : divide_evenly(b->items, p->contents, parts);
     box_node made = {.links = {0}};
     for (int k = 0; k < TREE_WIDTH; k++)
         FOR_EACH_AXIS (axis) {
-            const extent *box = k < count ? &parts[k].box : &no_extent;
+            const extent *box = k < count ? &parts[k].contents.box : &no_extent;
             made.sides[axis][0][k] = box->low[axis];
             made.sides[axis][1][k] = box->high[axis];
         }
     for (int k = 0; k < count; k++)
-        if (!(parts[k].count <= TREE_WIDTH
-                  ? make_leaf(b, parts[k], &made.links[k])
+        if (!(parts[k].contents.count <= TREE_WIDTH
+                  ? make_leaf(b, parts[k].contents, &made.links[k])
                   : promise_node(b, parts[k], p->depth + 1, &made.links[k])))
             return false;
     b->nodes.items[p->node] = made;
@@ -256,8 +334,11 @@ static bool grow_tree(builder *b, const surface *surfaces, uint32_t count)
         memcpy(b->items[i].box.high, &box.max, sizeof box.max);
     }
     group all = group_of(b->items, 0, count);
+    if (!grow_forks(b, all))
+        return false;
+    price_forks(b->forks.items, b->forks.count);
     uint32_t root;
-    bool growing = promise_node(b, all, 0, &root);
+    bool growing = promise_node(b, (pending){.contents = all}, 0, &root);
     while (growing && b->stack.count > 0) {
         pending p = b->stack.items[--b->stack.count];
         growing = make_node(b, &p);
@@ -286,6 +367,8 @@ bool box_tree_build(heap *h, box_tree *t, const surface *surfaces, size_t count,
     bool built =
         b.items != NULL && grow_tree(&b, surfaces, (uint32_t)count) && keep_tree(&b, t, count);
     heap_release(h, b.items);
+    array_release(h, &b.forks);
+    array_release(h, &b.unsplit);
     array_release(h, &b.stack);
     array_release(h, &b.nodes);
     return built;

@@ -7,10 +7,12 @@
 
 enum { TREE_WIDTH = 16, MAX_BOX_DEPTH = 16 };
 
-/// A link is a node's index, or a leaf's with this bit set.
-static const uint32_t leaf_bit = 1u << 31;
+/// A link is an index, and a bit if it leads to a leaf, or to a node whose children have slabs.
+static const uint32_t leaf_bit = 1u << 31, slab_bit = 1u << 30;
 
-/// A child that is not there has an empty box.
+ALWAYS_INLINE uint32_t link_index(uint32_t link) { return link & (slab_bit - 1); }
+
+/// A child that is not there has an empty box, and a link of 0.
 typedef struct {
     /// For each axis, the lows and the highs.
     _Alignas(HEAP_ALIGNMENT) float sides[DIM][2][TREE_WIDTH];
@@ -27,8 +29,8 @@ typedef struct {
 
 /// Which surfaces go in which leaf.
 typedef struct {
-    uint32_t *order; ///< The surfaces' indices. Each leaf is a run of these.
-    ARRAY(leaf_run) leaves;
+    uint32_t *order; ///< The surfaces' indices. Each leaf and node is a run of these.
+    ARRAY(leaf_run) leaves, nodes;
     size_t depth;
     double overlap; ///< How many leaves' boxes hold the average point of the root's.
 } leaf_plan;
@@ -47,4 +49,5 @@ static inline void leaf_plan_release(heap *h, leaf_plan *plan)
 {
     heap_release(h, plan->order);
     array_release(h, &plan->leaves);
+    array_release(h, &plan->nodes);
 }

@@ -112,17 +112,6 @@ void cast_by_search(const level *l, vec start, vec move, float radius, uint32_t 
     finish_any_cast(l, &s, hit);
 }
 
-void level_cast_group(const level *l, const vec *starts, const vec *moves, const float *radii,
-                      size_t count, uint32_t mask, NAME(hit) * hits)
-{
-    search searches[SEARCH_GROUP];
-    for (size_t k = 0; k < count; k++)
-        begin_cast(l, &searches[k], starts[k], moves[k], radii != NULL ? radii[k] : 0, mask);
-    tree_search_group(&l->tree, searches, count);
-    for (size_t k = 0; k < count; k++)
-        finish_any_cast(l, &searches[k], &hits[k]);
-}
-
 carom_status NAME(level_cast_ball)(const level *l, vec start, vec move, float radius,
                                    const carom_filter *filter, NAME(hit) * hit)
 {

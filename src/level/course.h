@@ -50,35 +50,28 @@ ALWAYS_INLINE void plot_course(course *c, const search *s, caster kind)
     }
 }
 
-/// Which children the caster meets, by the slab test. Ranks them by how far it goes first.
-ALWAYS_INLINE uint32_t cull_boxes(const box_node *n, const course *c, ranks *ahead)
-{
-    uint32_t bits = 0;
-    FOR_EACH_VECTOR (k) {
-        lanes in = lanes_splat(0), out = lanes_splat(c->length);
-        FOR_EACH_AXIS (axis) {
-            const float *sides = (const float *)&n->sides[axis] + k;
-            lanes meets[2];
-            UNROLL
-            for (size_t far = 0; far < 2; far++) {
-                lanes side = lanes_load(sides + (c->first_sides[axis] ^ far * TREE_WIDTH));
-                lanes behind = lanes_subtract(lanes_splat(AXES(c->starts[far])[axis]), side);
-                meets[far] = lanes_multiply(behind, lanes_splat(AXES(c->rates)[axis]));
-            }
-            in = lanes_max(meets[0], in);
-            out = lanes_min(meets[1], out);
-        }
-        lane_mask met = lanes_less_equal(in, out);
-        ahead->parts[k / LANES] = rank_slots(k, met, in);
-        bits |= mask_bits(met) << k;
-    }
-    return bits;
-}
-
 /// The part of a path that is still in question.
 typedef struct {
     lanes from, to;
 } span;
+
+/// When the caster is in the boxes of a node's children, from slot `first` on.
+ALWAYS_INLINE span meet_boxes(const box_node *n, uint32_t first, const course *c)
+{
+    span s = {lanes_splat(0), lanes_splat(c->length)};
+    FOR_EACH_AXIS (axis) {
+        const float *sides = (const float *)&n->sides[axis] + first;
+        lanes meets[2];
+        UNROLL
+        for (size_t far = 0; far < 2; far++) {
+            lanes side = lanes_load(sides + (c->first_sides[axis] ^ far * TREE_WIDTH));
+            lanes behind = lanes_subtract(lanes_splat(AXES(c->starts[far])[axis]), side);
+            meets[far] = lanes_multiply(behind, lanes_splat(AXES(c->rates)[axis]));
+        }
+        s = (span){lanes_max(meets[0], s.from), lanes_min(meets[1], s.to)};
+    }
+    return s;
+}
 
 /// Keeps the part in which `rate` times the distance gone is within `width` of `middle`.
 ALWAYS_INLINE void keep_in_slab(span *s, lanes middle, lanes width, lanes rate)

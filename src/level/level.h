@@ -56,11 +56,6 @@ static inline void level_cast(const level *l, vec start, vec move, float radius,
     cast(l, start, move, radius, mask, hit);
 }
 
-#define level_cast_group NAME(level_cast_group)
-/// Up to SEARCH_GROUP public casts, whose arguments are checked. Null `radii` means rays.
-void level_cast_group(const level *l, const vec *starts, const vec *moves, const float *radii,
-                      size_t count, uint32_t mask, NAME(hit) * hits);
-
 #define level_describe_ray NAME(level_describe_ray)
 /// The hit of a ray on a surface that it is known to touch, as if there were no other.
 void level_describe_ray(const level *l, exact_ray ray, uint32_t index, NAME(hit) * hit);

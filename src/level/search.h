@@ -24,9 +24,6 @@ typedef struct {
 
 enum { MAX_BYSTANDERS = 16 };
 
-// The most casts that go through a tree together. More hide more waiting, and take more stack.
-enum { SEARCH_GROUP = 32 };
-
 /// A ball that no surface may enter but the one that was hit.
 typedef struct {
     vec centre;
@@ -177,6 +174,27 @@ typedef void cast_kernel(const NAME(level) * l, vec start, vec move, float radiu
 #define cast_by_search NAME(cast_by_search)
 /// Serves any tree that has no kernel of its own for casts.
 cast_kernel cast_by_search;
+
+/// Public casts, once their arguments are checked.
+typedef struct {
+    const NAME(level) * level;
+    const vec *starts, *moves;
+    const float *radii; ///< Null for rays.
+    size_t count;
+    uint32_t mask;
+    NAME(hit) * hits;
+} cast_list;
+
+ALWAYS_INLINE float radius_in(const cast_list *b, size_t k)
+{
+    return b->radii != NULL ? b->radii[k] : 0;
+}
+
+typedef void batch_kernel(const cast_list *b, size_t first, size_t end);
+
+#define cast_in_turn NAME(cast_in_turn)
+/// Serves any tree in which casts gain nothing by going together.
+batch_kernel cast_in_turn;
 
 typedef struct {
     size_t count;    ///< Of surfaces found, which may be more than were written.

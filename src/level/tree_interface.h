@@ -1,7 +1,6 @@
 // What a level asks of its dimension's tree. A tree.h includes this after its types, and also gives
-// `tree_surface` and `tree_enable`, which copy and switch a surface by its index, `tree_term`,
-// which is the part of the level's hash that the switch changes, and `tree_search_group`, which is
-// `tree_search` for up to SEARCH_GROUP casts at once.
+// `tree_surface` and `tree_enable`, which copy and switch a surface by its index, and `tree_term`,
+// which is the part of the level's hash that the switch changes.
 #pragma once
 
 #include "base/hash.h"

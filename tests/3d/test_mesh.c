@@ -149,6 +149,78 @@ TEST(ball_rolling_over_a_flat_floor_meets_no_edge)
     }
 }
 
+/// Ground that slopes along two axes, and is as rough as that.
+static soup hillside(rng *r, float roughness, placing at)
+{
+    enum { SIDE = 20 };
+    vec points[SIDE + 1][SIDE + 1];
+    for (int i = 0; i <= SIDE; i++)
+        for (int k = 0; k <= SIDE; k++) {
+            float height = (float)(2 * i - 3 * k) / 4 + roughness * random_between(r, -1, 1);
+            points[i][k] = place_at(at, (vec){(float)i, height, (float)k});
+        }
+    soup s = {calloc(2 * SIDE * SIDE, sizeof(surface)), 0, CAROM_LEVEL_OPEN};
+    for (int i = 0; i < SIDE; i++)
+        for (int k = 0; k < SIDE; k++) {
+            const vec corners[] = {points[i][k], points[i][k + 1], points[i + 1][k + 1],
+                                   points[i + 1][k]};
+            add_quad(&s, corners, random_below(r, 2));
+        }
+    return s;
+}
+
+/// Gives how many nodes under this one had slabs.
+static size_t drop_slabs(box_node *nodes, uint32_t index) // NOLINT(misc-no-recursion)
+{
+    size_t count = 0;
+    for (uint32_t *link = nodes[index].links; link < nodes[index].links + TREE_WIDTH; link++)
+        if (*link != 0 && !(*link & leaf_bit)) {
+            count += (*link & slab_bit) != 0;
+            count += drop_slabs(nodes, *link = link_index(*link));
+        }
+    return count;
+}
+
+/// Most casts skim the ground, or end just as they come to one of its corners.
+static bool check_cast_over_hillside(rng *r, const scene *sc, const level *plain, float scale)
+{
+    float size = scale * powf(10, random_between(r, -4, 0));
+    vec half = vec_scale(random_point(r, 1, false), size);
+    const carom3_shape shapes[] = {carom3_ball(0), carom3_ball(size),
+                                   carom3_capsule(half, size / 4),
+                                   carom3_box(vec_max(half, vec_scale(half, -1)))};
+    const carom3_shape *shape = &shapes[random_below(r, COUNT_OF(shapes))];
+    float lift = scale * powf(10, random_between(r, -6, 4));
+    vec start = vec_add_scaled(random_corner(r, &sc->soup), random_point(r, 1, false), lift);
+    vec end = vec_add_scaled(random_corner(r, &sc->soup), random_point(r, 1, false),
+                             shape == shapes ? 0 : size);
+    carom3_pose pose = {.position = start};
+    carom3_hit expected, hit;
+    assert_ok(
+        carom3_level_cast_shape(plain, shape, pose, vec_subtract(end, start), NULL, &expected));
+    FOR_EACH_LEVEL (l, sc) {
+        assert_ok(carom3_level_cast_shape(l, shape, pose, vec_subtract(end, start), NULL, &hit));
+        assert_same_hit(&hit, &expected);
+    }
+    return expected.found;
+}
+
+TEST(slabs_cull_nothing_that_boxes_alone_would_find)
+{
+    rng r = {7};
+    for (size_t i = 0; i < 2 * COUNT_OF(placings); i++) {
+        scene sc = scene_of(hillside(&r, 0.2f * (float)(i % 2), placings[i / 2]));
+        level *plain = build_soup(&sc.soup, CAROM_SIMD_AUTO);
+        assert_true(drop_slabs(plain->tree.boxes.nodes, 0) > 0);
+        int found = 0;
+        for (int k = 0; k < 600; k++)
+            found += check_cast_over_hillside(&r, &sc, plain, placings[i / 2].scale);
+        assert_in_range(found, 200, 590);
+        carom3_level_destroy(plain);
+        scene_free(&sc);
+    }
+}
+
 static bool has_corner(const surface *f, vec point)
 {
     bool has = false;
@@ -262,6 +334,7 @@ int main(void)
         cmocka_unit_test(points_level_with_edges_and_corners_are_placed_exactly),
         cmocka_unit_test(points_in_a_spiked_room_are_those_that_its_middle_can_see),
         cmocka_unit_test(ball_rolling_over_a_flat_floor_meets_no_edge),
+        cmocka_unit_test(slabs_cull_nothing_that_boxes_alone_would_find),
         cmocka_unit_test(triangles_that_share_an_edge_form_a_ring),
         cmocka_unit_test(awkward_meshes_keep_the_tree_shallow_and_small_and_lose_no_triangle),
     };

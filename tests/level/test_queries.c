@@ -287,6 +287,13 @@ TEST(switching_surfaces_gives_the_level_that_was_built_so)
     scene_free(&switched);
 }
 
+static void run_backwards(void *context, carom_task *task, void *task_context, uint32_t count)
+{
+    *(uint32_t *)context = count;
+    while (count-- > 0)
+        task(task_context, count);
+}
+
 static void check_batches(const scene *sc, rng *r, bool whole, placing at)
 {
     enum { COUNT = 1100 };
@@ -302,8 +309,13 @@ static void check_batches(const scene *sc, rng *r, bool whole, placing at)
     const carom_filter filter = {1, 1};
     const carom_threads three = {.count = 3};
     FOR_EACH_LEVEL (l, sc) {
+        uint32_t tasks = 0;
+        const carom_threads own = {.count = 2, .parallel_for = run_backwards, .context = &tasks};
+        memset(balls, 0, sizeof balls);
+        memset(rays, 0, sizeof rays);
         assert_ok(NAME(level_cast_balls)(l, starts, moves, radii, COUNT, &filter, &three, balls));
-        assert_ok(NAME(level_cast_rays)(l, starts, moves, COUNT, &filter, NULL, rays));
+        assert_ok(NAME(level_cast_rays)(l, starts, moves, COUNT, &filter, &own, rays));
+        assert_true(tasks > 1);
 
         // A batch that is refused leaves those hits as they are.
         radii[COUNT - 1] = -radii[COUNT - 1];
