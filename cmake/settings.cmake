@@ -14,4 +14,8 @@ function(carom_apply_settings target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla
         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
         $<$<BOOL:${CAROM_WERROR}>:-Werror>)
+    # MinGW's isfinite and isnan draw this warning themselves, for any double.
+    if(MINGW)
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
 endfunction()

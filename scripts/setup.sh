@@ -42,8 +42,8 @@ need_for_bench() {
 configure() {
     folder=$1
     shift
-    cmake -S "$root" -B "$root/$folder" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF \
-        -DCMAKE_TARGET_MESSAGES=OFF "$@" >&2
+    cmake -S "$root" -B "$root/$folder" --log-level=WARNING --no-warn-unused-cli \
+        -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF "$@" >&2
 }
 
 # build FOLDER [TARGET...]
