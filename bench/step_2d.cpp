@@ -349,6 +349,16 @@ void bench_memory(Bench &bench)
     bench.add(memory_table, {allocations_name, {}, allocations, at_most(0)});
 }
 
+void bench_snapshots(Bench &bench, const std::string &name, Crowd (*make_crowd)(size_t count))
+{
+    if (!bench.wants(name))
+        return;
+    Crowd crowd = make_crowd(bench.size(10000, 1000)), nobody = {crowd.arena, {}};
+    race_snapshots(bench, name, [&](bool has_crowd) {
+        return std::make_unique<CaromStepper>(has_crowd ? crowd : nobody, bench.options.simd);
+    });
+}
+
 } // namespace
 
 void bench_step_2d(Bench &bench)
@@ -366,4 +376,9 @@ void bench_step_2d(Bench &bench)
     bench_instruction_sets(bench);
     bench_growth(bench);
     bench_memory(bench);
+    bench_snapshots(bench, "snapshot2d/box/10k",
+                    [](size_t count) { return make_gas("box", count, 0.5); });
+    bench_snapshots(bench, "snapshot2d/box/mixed/10k",
+                    [](size_t count) { return make_mixed("box", count); });
+    bench_snapshots(bench, "snapshot2d/pile/10k", make_packed_pile);
 }

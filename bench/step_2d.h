@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arena.h"
+#include "snapshots.h"
 #include "step.h"
 
 struct Body {
@@ -26,7 +27,7 @@ class Stepper
     virtual std::vector<Body> bodies() const = 0;
 };
 
-class CaromStepper : public Stepper
+class CaromStepper : public Stepper, public Restorable
 {
   public:
     // Given `allocations`, it counts them there, and does without the default allocator's huge
@@ -35,6 +36,9 @@ class CaromStepper : public Stepper
                  size_t *allocations = nullptr);
     void step() override;
     std::vector<Body> bodies() const override;
+    size_t save(char *buffer, size_t capacity) const override;
+    void restore(const char *buffer, size_t size) override;
+    uint64_t hash() const override { return carom2_world_hash(world.get()); }
     size_t bytes() const { return carom2_world_get_stats(world.get())->bytes; }
 
   private:

@@ -121,10 +121,21 @@ void bench_swarm(Bench &bench, const std::string &name, double radii_per_step, S
     bench.add(step_table, {name, times, speedup(times), target});
 }
 
+void bench_snapshots(Bench &bench, const std::string &name)
+{
+    if (!bench.wants(name))
+        return;
+    Swarm swarm = make_swarm(bench.size(10000, 2000), 0.5), nobody = {swarm.mesh, {}};
+    race_snapshots(bench, name, [&](bool has_crowd) {
+        return make_restorable_swarm(has_crowd ? swarm : nobody, bench.options.simd);
+    });
+}
+
 } // namespace
 
 void bench_step_3d(Bench &bench)
 {
+    bench_snapshots(bench, "snapshot3d/cave/10k");
     bench_swarm(bench, "step3d/cave/10k", 0.5, {15, 6, 5}, at_least(16));
     bench_swarm(bench, "step3d/cave/speed5/10k", 5, {1, 2, 2}, {});
     bench_swarm(bench, "step3d/cave/speed50/10k", 50, {1, 2, 2}, {});

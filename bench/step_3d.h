@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mesh.h"
+#include "snapshots.h"
 #include "step.h"
 
 struct Sphere {
@@ -23,4 +24,5 @@ class SwarmStepper
 
 // The swarm must outlive these.
 std::unique_ptr<SwarmStepper> make_carom_swarm(const Swarm &swarm, carom_simd simd);
+std::unique_ptr<Restorable> make_restorable_swarm(const Swarm &swarm, carom_simd simd);
 std::unique_ptr<SwarmStepper> make_bullet_swarm(const Swarm &swarm);

@@ -74,6 +74,18 @@ CaromStepper::CaromStepper(const Crowd &crowd, carom_simd simd, uint32_t threads
 
 void CaromStepper::step() { check(carom2_world_step(world.get(), step_duration)); }
 
+size_t CaromStepper::save(char *buffer, size_t capacity) const
+{
+    size_t size = 0;
+    check(carom2_world_save(world.get(), buffer, capacity, &size));
+    return size;
+}
+
+void CaromStepper::restore(const char *buffer, size_t size)
+{
+    check(carom2_world_restore(world.get(), buffer, size, nullptr));
+}
+
 std::vector<Body> CaromStepper::bodies() const
 {
     std::vector<Body> states;

@@ -5,7 +5,7 @@
 namespace
 {
 
-class CaromSwarm : public SwarmStepper
+class CaromSwarm : public SwarmStepper, public Restorable
 {
   public:
     CaromSwarm(const Swarm &swarm, carom_simd simd) : level(swarm.mesh.build_level(simd))
@@ -36,6 +36,20 @@ class CaromSwarm : public SwarmStepper
         return states;
     }
 
+    size_t save(char *bytes, size_t capacity) const override
+    {
+        size_t size = 0;
+        check(carom3_world_save(world.get(), bytes, capacity, &size));
+        return size;
+    }
+
+    void restore(const char *bytes, size_t size) override
+    {
+        check(carom3_world_restore(world.get(), bytes, size, nullptr));
+    }
+
+    uint64_t hash() const override { return carom3_world_hash(world.get()); }
+
   private:
     MeshLevel level;
     std::unique_ptr<carom3_world, decltype(&carom3_world_destroy)> world{nullptr,
@@ -46,6 +60,11 @@ class CaromSwarm : public SwarmStepper
 } // namespace
 
 std::unique_ptr<SwarmStepper> make_carom_swarm(const Swarm &swarm, carom_simd simd)
+{
+    return std::make_unique<CaromSwarm>(swarm, simd);
+}
+
+std::unique_ptr<Restorable> make_restorable_swarm(const Swarm &swarm, carom_simd simd)
 {
     return std::make_unique<CaromSwarm>(swarm, simd);
 }
