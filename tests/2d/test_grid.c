@@ -504,6 +504,43 @@ TEST(cells_that_do_not_exist_are_refused)
     carom2_level_destroy(ordinary);
 }
 
+TEST(the_hash_follows_edits_and_comes_back_when_they_are_undone)
+{
+    const carom2_tile palette[] = {carom2_tile_empty(), carom2_tile_solid()};
+    uint16_t cells[36] = {1, 0};
+    carom2_level *dug, *built;
+    assert_ok(carom2_level_create_grid(NULL, palette, 2, cells, 2, 1, &dug));
+    assert_true(carom2_level_hash(dug) ==
+                0xF8AA917A31E95D9Au); // By the formula in docs/snapshots.md.
+    carom2_level_destroy(dug);
+
+    assert_ok(carom2_level_create_grid(NULL, palette, 2, cells, 6, 6, &dug));
+    rng random = {6};
+    for (int edit = 0; edit < 300; edit++) {
+        uint64_t before = carom2_level_hash(dug);
+        uint32_t number = random_below(&random, 36);
+        cells[number] ^= 1;
+        carom2_cell place = {(int32_t)number % 6, (int32_t)number / 6};
+        assert_ok(carom2_level_set_cell(dug, place, cells[number]));
+        assert_true(carom2_level_hash(dug) != before);
+        uint32_t wall = random_below(&random, 36) * CAROM_CELL_SURFACES + random_below(&random, 4);
+        assert_ok(carom2_level_set_enabled(dug, &wall, 1, edit % 3 == 0));
+
+        assert_ok(carom2_level_create_grid(NULL, palette, 2, cells, 6, 6, &built));
+        for (uint32_t k = 0; k < 36 * CAROM_CELL_SURFACES; k++) {
+            carom2_surface s, fresh;
+            assert_ok(carom2_level_get_surface(dug, k, &s));
+            assert_ok(carom2_level_get_surface(built, k, &fresh));
+            before = carom2_level_hash(built);
+            assert_ok(carom2_level_set_enabled(built, &k, 1, !(s.flags & CAROM_SURFACE_DISABLED)));
+            assert_true((carom2_level_hash(built) == before) == (s.flags == fresh.flags));
+        }
+        assert_true(carom2_level_hash(dug) == carom2_level_hash(built));
+        carom2_level_destroy(built);
+    }
+    carom2_level_destroy(dug);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -521,6 +558,7 @@ int main(void)
         cmocka_unit_test(bad_tiles_are_refused_by_their_cause),
         cmocka_unit_test(bad_grids_are_refused_by_their_cause),
         cmocka_unit_test(cells_that_do_not_exist_are_refused),
+        cmocka_unit_test(the_hash_follows_edits_and_comes_back_when_they_are_undone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
