@@ -29,9 +29,17 @@ size_t Arena::band_of(float y) const
     return size_t(std::clamp(height, 0.0, 1.0) * double(bands.size() - 1));
 }
 
+Arena Arena::polygon(const std::vector<carom2_vec> &corners)
+{
+    std::vector<uint32_t> ends;
+    for (uint32_t k = 0, count = uint32_t(corners.size()); k < count; k++)
+        ends.insert(ends.end(), {k, (k + 1) % count});
+    return {corners, ends};
+}
+
 Arena Arena::box(float width, float height)
 {
-    return {{{0, 0}, {width, 0}, {width, height}, {0, height}}, {0, 1, 1, 2, 2, 3, 3, 0}};
+    return polygon({{0, 0}, {width, 0}, {width, height}, {0, height}});
 }
 
 Arena Arena::freedoom(const std::string &map)

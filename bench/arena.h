@@ -14,6 +14,7 @@ using Level = std::unique_ptr<carom2_level, decltype(&carom2_level_destroy)>;
 class Arena
 {
   public:
+    static Arena polygon(const std::vector<carom2_vec> &corners);
     static Arena box(float width, float height);
     static Arena freedoom(const std::string &map);
 

@@ -80,6 +80,7 @@ void check(carom_status status);
 // The families of workloads.
 void bench_step_2d(Bench &bench);
 void bench_step_3d(Bench &bench);
+void bench_cliffs(Bench &bench);
 void bench_casts_2d(Bench &bench);
 void bench_casts_3d(Bench &bench);
 void bench_walk(Bench &bench);

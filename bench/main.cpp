@@ -119,6 +119,7 @@ void run(const Options &options, Printer printer)
     Bench bench(options, live);
     bench_step_2d(bench);
     bench_step_3d(bench);
+    bench_cliffs(bench);
     bench_casts_2d(bench);
     bench_casts_3d(bench);
     bench_walk(bench);
