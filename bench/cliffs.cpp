@@ -97,7 +97,7 @@ struct Trial {
         seconds += time;
         worst = std::max(worst, time);
         impacts += stats.impacts;
-        limited += stats.dropped_impacts + stats.stopped_bodies + stats.crowded_bodies > 0;
+        limited += stats.exhausted_bodies + stats.crowded_bodies > 0;
     }
 
     Entry result(size_t steps) const
@@ -126,10 +126,11 @@ std::vector<Entry> compare(const Bench &bench, Trial first, Trial second, size_t
     return {first.result(steps), second.result(steps)};
 }
 
-std::vector<Entry> against_gas(const Bench &bench, Trial hard, double radii_per_step = 0.5)
+std::vector<Entry> against_gas(const Bench &bench, Trial hard, size_t steps = 30,
+                               double radii_per_step = 0.5)
 {
     Scene plain = make_gas(bench, hard.scene.ids.size(), radii_per_step);
-    return compare(bench, hard, {"Plain", plain}, 60);
+    return compare(bench, hard, {"Plain", plain}, steps);
 }
 
 // As many in each octave, and as much area in all as the plain scene's. The largest go in first.
@@ -169,7 +170,7 @@ std::vector<Entry> one_inelastic(const Bench &bench, size_t count)
 // The bullet soon hands its energy to the crowd, so the plain scene starts with as much.
 std::vector<Entry> heavy_bullet(const Bench &bench, size_t count)
 {
-    const double mass = 100, radii_per_step = 500;
+    const double mass = 100, radii_per_step = 100;
     Scene scene = box_for(bench, count);
     Random random(4);
     carom2_body_def bullet =
@@ -177,9 +178,8 @@ std::vector<Entry> heavy_bullet(const Bench &bench, size_t count)
     bullet.mass = float(mass);
     scene.add(bullet);
     fill_with_gas(scene, count);
-    Scene plain =
-        make_gas(bench, count, std::hypot(0.5, radii_per_step * std::sqrt(mass / double(count))));
-    return compare(bench, {"Hard", scene}, {"Plain", plain}, 20);
+    double shared = std::hypot(0.5, radii_per_step * std::sqrt(mass / double(count)));
+    return against_gas(bench, {"Hard", scene}, 15, shared);
 }
 
 // New bodies take the places of the old ones, and so overlap nothing.
@@ -205,24 +205,29 @@ std::vector<Entry> churn(const Bench &bench, size_t count)
     return against_gas(bench, {"Hard", scene, replace_a_tenth});
 }
 
-std::vector<Entry> one_point(const Bench &bench, size_t count)
+template <uint32_t group> std::vector<Entry> one_point(const Bench &bench, size_t count)
 {
     Scene scene = box_for(bench, count);
     Random random(6);
-    while (scene.ids.size() < count)
-        scene.add(circle(middle_of(scene), random_direction(random, speed_of(0.5))));
-    return against_gas(bench, {"Hard", scene});
+    while (scene.ids.size() < count) {
+        carom2_body_def def = circle(middle_of(scene), random_direction(random, speed_of(0.5)));
+        def.group = group;
+        scene.add(def);
+    }
+    return against_gas(bench, {"Hard", scene}, 60);
 }
 
 // A piston drives the crowd into a corner of 30 degrees, until it has 80% of the room that it
 // needs.
-std::vector<Entry> wedge(const Bench &bench, size_t count, float restitution)
+std::vector<Entry> wedge(const Bench &bench, size_t count, float restitution, uint32_t budget)
 {
     const size_t steps = 120;
     const double slope = std::tan(M_PI / 12), area = double(count) * body_area;
     const auto length = float(std::sqrt(area / 0.4 / slope)), half = float(length * slope);
     const auto last_length = float(std::sqrt(0.8 * area / 0.9 / slope));
-    Scene scene(Arena::polygon({{0, -half}, {length, 0}, {0, half}}), world_def(bench));
+    carom_world_def settings = world_def(bench);
+    settings.impact_budget = budget;
+    Scene scene(Arena::polygon({{0, -half}, {length, 0}, {0, half}}), settings);
     Random random(7);
     while (scene.ids.size() < count) {
         carom2_body_def def = circle({}, random_direction(random, speed_of(0.5)));
@@ -256,7 +261,7 @@ std::vector<Entry> idle_kinematics(const Bench &bench, size_t count)
 {
     Scene idle = make_posts(bench, count, CAROM_BODY_KINEMATIC);
     Scene fixed = make_posts(bench, count, CAROM_BODY_STATIC);
-    return compare(bench, {"Hard", idle}, {"Plain", fixed}, 60);
+    return compare(bench, {"Hard", idle}, {"Plain", fixed}, 30);
 }
 
 struct Cliff {
@@ -265,35 +270,47 @@ struct Cliff {
     std::vector<Entry> (*measure)(const Bench &, size_t count);
 };
 
+const uint32_t usual_budget = carom_world_def_default().impact_budget;
+
 const Cliff cliffs[] = {
-    {"radii", 100000, spread_radii},
-    {"huge", 100000, one_huge},
-    {"inelastic", 100000, one_inelastic},
-    {"heavy-bullet", 100000, heavy_bullet},
-    {"churn", 100000, churn},
-    {"one-point", 5000, one_point},
-    {"wedge", 2000, [](const Bench &bench, size_t count) { return wedge(bench, count, 0.5f); }},
-    {"elastic-wedge", 2000,
-     [](const Bench &bench, size_t count) { return wedge(bench, count, 1); }},
-    {"idle-kinematic", 20000, idle_kinematics},
+    {"cliffs/radii/100k", 100000, spread_radii},
+    {"cliffs/huge/100k", 100000, one_huge},
+    {"cliffs/inelastic/100k", 100000, one_inelastic},
+    {"cliffs/heavy/100k", 100000, heavy_bullet},
+    {"cliffs/churn/100k", 100000, churn},
+    {"cliffs/point/5k", 5000, one_point<0>},
+    {"cliffs/point/group/5k", 5000, one_point<1>},
+    {"cliffs/wedge/2k", 2000,
+     [](auto &bench, size_t n) { return wedge(bench, n, 0.5f, usual_budget); }},
+    {"cliffs/wedge/elastic/300", 300,
+     [](auto &bench, size_t n) { return wedge(bench, n, 1, usual_budget); }},
+    {"cliffs/wedge/budget64/300", 300,
+     [](auto &bench, size_t n) { return wedge(bench, n, 1, 64); }},
+    {"cliffs/kinematic/20k", 20000, idle_kinematics},
 };
 
 void bench_sleep(Bench &bench)
 {
-    const std::string name = "sleep/pile/100k";
-    if (!bench.wants(name))
+    const std::string name = "sleep/pile/100k", visited_name = "sleep/visited/100k";
+    if (!bench.wants(name) && !bench.wants(visited_name))
         return;
     Scene settled = make_pile(bench, bench.size(100000, tiny_count));
-    int steps = 0;
-    for (; steps < 300 && settled.stats().sleeping_bodies < settled.ids.size(); steps++)
+    for (int k = 0; k < 300 && settled.stats().sleeping_bodies < settled.ids.size(); k++)
         settled.step();
     Scene awake = settled;
     check(carom2_world_allow_sleep(awake.world(), false));
     awake.step();
-    std::vector<Entry> times = compare(bench, {"Settled", settled}, {"Awake", awake}, 10);
-    times[0].note += ", " + std::to_string(settled.stats().sleeping_bodies) + " asleep after " +
-                     std::to_string(steps) + " steps";
-    bench.add(sleep_table, {name, times, 1 / first_over_second(times), at_least(10)});
+    auto add_row = [&](const std::string &row_name) {
+        std::vector<Entry> times = compare(bench, {"Settled", settled}, {"Awake", awake}, 5);
+        times[0].note += ", " + std::to_string(settled.stats().sleeping_bodies) + " asleep";
+        bench.add(sleep_table, {row_name, times, 1 / first_over_second(times), at_least(10)});
+    };
+    add_row(name);
+
+    carom2_body_def visitor = circle({1, 30}, {float(speed_of(0.5)), 0});
+    visitor.gravity_scale = 0;
+    settled.add(visitor);
+    add_row(visited_name);
 }
 
 template <class World> std::function<double(int)> thousand_steps_of(World &world)
@@ -332,11 +349,10 @@ void bench_cliffs(Bench &bench)
 {
     bench_sleep(bench);
     for (const Cliff &cliff : cliffs) {
-        std::string name = std::string("cliffs/") + cliff.name + "/" + count_name(cliff.count);
-        if (!bench.wants(name))
+        if (!bench.wants(cliff.name))
             continue;
         std::vector<Entry> times = cliff.measure(bench, bench.size(cliff.count, tiny_count));
-        bench.add(cliff_table, {name, times, first_over_second(times)});
+        bench.add(cliff_table, {cliff.name, times, first_over_second(times)});
     }
     bench_small(bench);
 }

@@ -8,8 +8,12 @@ enum { BOXES_PER_SEARCH = 8 };
 
 static void run_broad_phase(world *w, uint32_t count)
 {
-    w->failure = NAME(broad_find_pairs)(w->broad, w->boxes.items, count, &w->candidates,
-                                        &w->candidate_count);
+    flock_list flocks = find_flocks(w, count);
+    if (flocks.count > 0)
+        pair_round_flocks(w, &flocks, count);
+    else
+        w->failure = NAME(broad_find_pairs)(w->broad, w->boxes.items, count, &w->candidates,
+                                            &w->candidate_count);
     if (w->failure != CAROM_OK)
         return;
     double sorting = NAME(broad_get_stats)(w->broad)->sort_seconds;

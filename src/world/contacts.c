@@ -372,7 +372,7 @@ static void solve_contacts(world *w)
     if (!allocated(w, solve_velocities(w, share * share)))
         return;
     apply_velocities(w);
-    if (share > 0.5f)
+    if (renews_forces(w))
         keep_warm_starts(w);
 }
 

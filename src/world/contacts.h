@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "world/body.h"
+#include "world/relax.h"
 
 /// The force that a contact bore in the last substep, which the solver starts from. These are kept
 /// in order of `a`, and for each `a` its static contacts come first, then the rest by `other`.
@@ -48,25 +49,11 @@ typedef struct {
     uint64_t other; ///< As in `warm_start`.
 } contact;
 
-/// A contact that holds, reduced to what the solver's inner loops read.
-typedef struct {
-    uint32_t a, b;
-    vec normal;
-    float gap, mass, impulse, push_speed;
-    uint32_t source; ///< Its place among the contacts.
-} constraint;
-
-/// The friction of a constraint that has any.
-typedef struct {
-    uint32_t constraint;
-    float friction;
-    vec drag;
-} rubbing;
-
 typedef struct {
     ARRAY(contact) found, list;
-    ARRAY(constraint) constraints;
-    ARRAY(rubbing) rubbings;
+    ARRAY(float) columns; ///< These three hold the solver's `constraint_table`.
+    index_array ends;
+    ARRAY(member_motion) motions;
     ARRAY(carom_pair) fatal; ///< Pairs that overlap, of which one is removed by any impact.
     ARRAY(member) members;
     index_array numbers; ///< Of the members after 0, which are in order of id.

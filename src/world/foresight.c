@@ -12,33 +12,62 @@ static const double deepest_bounce = 0.25;
 // A lone slow impact then bounces exactly, while a cluster that is losing its energy goes quiet.
 static const float spent_at_rest = 64;
 
+// Higher ends a jam's impacts sooner, and leaves the contact solver deeper overlaps.
+static const float most_jam_closure = 0.25f;
+
 static float restfulness(const track *t)
 {
     return t->settled ? 1 : min_float((float)t->spent / spent_at_rest, 1);
 }
 
-/// Whether an approach is a bounce, as opposed to rounding or something for the contact solver.
-ALWAYS_INLINE bool is_impact(const world *w, uint32_t i, uint32_t j, approach nearing)
+/// Bodies that overlap and keep striking each other are jammed, and more impacts would not free
+/// them. Returns by how many girths they may close in a substep, over their resting speed.
+static float jam_closure(const track *a, const track *b)
+{
+    float busy = (float)min_size(a->spent, b->spent) / spent_at_rest;
+    return min_float(max_float(busy * busy - 1, 0) * resting_closure, most_jam_closure);
+}
+
+/// An approach that closes no faster than this is rounding, or something for the contact solver.
+/// It is least for bodies that do not overlap.
+ALWAYS_INLINE float slowest_bounce(const world *w, uint32_t i, uint32_t j, double depth)
 {
     const leg *legs = w->moving.legs.items;
     const body *a = &w->moving.bodies.items[i], *b = &w->moving.bodies.items[j];
-    if (either_is_spent_by_impact(w, a, b))
-        return true;
-    if (nearing.depth > deepest_bounce * ((double)girth_of(w, a) + girth_of(w, b)))
-        return false;
     float least = 0x1p-20f * (vec_magnitude(legs[i].velocity) + vec_magnitude(legs[j].velocity));
     bool inelastic = a->restitution < 1 || b->restitution < 1;
-    if (UNLIKELY(inelastic || nearing.depth > 0)) {
+    if (UNLIKELY(inelastic || depth > 0)) {
         const track *tracks = w->moving.tracks.items;
         float grain = grain_at(legs[i].origin, a->extent + b->extent);
         float girth = min_float(girth_of(w, a), girth_of(w, b)) + grain;
-        if (nearing.depth > overlap_in_grains * grain)
-            least += resting_speed(w, girth);
+        if (depth > overlap_in_grains * grain)
+            least += resting_speed(w, girth) +
+                     jam_closure(&tracks[i], &tracks[j]) * girth / w->clock.duration;
         else if (inelastic)
             least += resting_speed(w, girth) *
                      max_float(restfulness(&tracks[i]), restfulness(&tracks[j]));
     }
-    return nearing.closing_speed > least;
+    return least;
+}
+
+/// Most pairs in a pile move too slowly to bounce in any direction, and need no closer look.
+ALWAYS_INLINE bool creeps(const world *w, uint32_t i, uint32_t j, dvec velocity)
+{
+    const track *tracks = w->moving.tracks.items;
+    if (!UNLIKELY(tracks[i].settled) ||
+        either_is_spent_by_impact(w, &w->moving.bodies.items[i], &w->moving.bodies.items[j]))
+        return false;
+    double least = slowest_bounce(w, i, j, 0);
+    return dvec_dot(velocity, velocity) < least * least;
+}
+
+ALWAYS_INLINE bool is_impact(const world *w, uint32_t i, uint32_t j, approach nearing)
+{
+    const body *a = &w->moving.bodies.items[i], *b = &w->moving.bodies.items[j];
+    if (either_is_spent_by_impact(w, a, b))
+        return true;
+    return nearing.depth <= deepest_bounce * ((double)girth_of(w, a) + girth_of(w, b)) &&
+           nearing.closing_speed > slowest_bounce(w, i, j, nearing.depth);
 }
 
 /// Covers the rounding of a body's place, anywhere on its leg.
@@ -56,11 +85,13 @@ static void foresee_pair(world *w, uint32_t one, uint32_t other)
     uint32_t i = in_order ? one : other, j = in_order ? other : one;
 
     const leg *a = &w->moving.legs.items[i], *b = &w->moving.legs.items[j];
+    dvec velocity = dvec_between(b->velocity, a->velocity);
+    if (creeps(w, i, j, velocity))
+        return;
     double since = max_float(a->start, b->start);
     dvec offset = dvec_between(b->origin, a->origin);
     offset = dvec_add_scaled(offset, widen(b->velocity), b->start - since);
     offset = dvec_add_scaled(offset, widen(a->velocity), since - a->start);
-    dvec velocity = dvec_between(b->velocity, a->velocity);
     approach nearing =
         either_is_shaped(&bodies[i], &bodies[j])
             ? foresee_shapes(w, &bodies[i], &bodies[j], offset, velocity,

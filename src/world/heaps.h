@@ -1,4 +1,4 @@
-// Bodies heaped on one spot, past the crowd limit.
+// Bodies heaped on one spot. heaps.c limits those that can meet, and flocks.c sets aside the rest.
 #pragma once
 
 #include "base/array.h"
@@ -23,6 +23,20 @@ typedef struct {
     ARRAY(stayer) stayers;
 } heap_workspace;
 
+// Each flock costs a pass over the other bodies.
+enum { MOST_FLOCKS = 8 };
+
+typedef struct {
+    uint32_t leaders[MOST_FLOCKS]; ///< The number of one body of each.
+    uint32_t count;
+} flock_list;
+
+typedef struct {
+    index_array numbers; ///< Flock after flock, and then the other bodies.
+    ARRAY(bounds) boxes; ///< In that order.
+    ARRAY(carom_pair) pairs;
+} flock_workspace;
+
 // Two bodies in one cell overlap by more than this part of the lesser girth.
 static const float heaped_overlap = 0.125f;
 
@@ -34,3 +48,11 @@ bool thin_heaps(NAME(world) * w);
 #define thin_every_heap NAME(thin_every_heap)
 /// Suspects every active body.
 void thin_every_heap(NAME(world) * w);
+
+#define find_flocks NAME(find_flocks)
+/// Looks among the first `count` moving bodies.
+flock_list find_flocks(const NAME(world) * w, uint32_t count);
+
+#define pair_round_flocks NAME(pair_round_flocks)
+/// Runs the broad phase on those bodies' boxes, and leaves out the pairs within each flock.
+void pair_round_flocks(NAME(world) * w, const flock_list *flocks, uint32_t count);

@@ -36,11 +36,18 @@ ALWAYS_INLINE bool arrive(world *w, uint32_t number, dvec place)
     return stalled;
 }
 
+ALWAYS_INLINE void charge(world *w, track *t, bool stalled)
+{
+    bool had_some_left = t->spent < w->def.impact_budget;
+    t->spent += stalled ? STALL_COST : 1;
+    w->stats.exhausted_bodies += had_some_left & (t->spent >= w->def.impact_budget);
+}
+
 /// A body that has spent its budget still meets those that have not, and they alone pay.
-ALWAYS_INLINE void charge_for_pair(const world *w, track *t, bool stalled)
+ALWAYS_INLINE void charge_for_pair(world *w, track *t, bool stalled)
 {
     if (t->spent < w->def.impact_budget)
-        t->spent += stalled ? STALL_COST : 1;
+        charge(w, t, stalled);
     t->stalls = 0;
 }
 
@@ -150,7 +157,7 @@ static float charge_for_hit(world *w, uint32_t number, const support *s, bool st
 {
     const body *b = &w->moving.bodies.items[number];
     track *t = &w->moving.tracks.items[number];
-    t->spent += stalled ? STALL_COST : 1;
+    charge(w, t, stalled);
     t->stalls =
         closed <= overlap_in_grains * grain ? (uint8_t)min_size(t->stalls + 1u, ELASTIC_STALLS) : 0;
 

@@ -24,6 +24,8 @@ ALWAYS_INLINE leg_lanes load_legs(const leg *legs, const uint32_t *numbers, size
     return l;
 }
 
+ALWAYS_INLINE lanes scaled(lanes a, float factor) { return lanes_multiply(a, lanes_splat(factor)); }
+
 ALWAYS_INLINE lanes dot(const lanes *a, const lanes *b)
 {
     lanes sum = lanes_multiply(a[0], b[0]);

@@ -12,8 +12,6 @@ ALWAYS_INLINE void load_fields(const void *first_field, size_t record_size, lane
     lanes_load_quads(from, 0, out);
 }
 
-ALWAYS_INLINE lanes scaled(lanes a, float factor) { return lanes_multiply(a, lanes_splat(factor)); }
-
 /// As `is_clear`.
 ALWAYS_INLINE lane_mask are_clear(const track *tracks, const lanes *points, lanes reach)
 {

@@ -14,7 +14,9 @@ static const float calm_range = 0.02f;
 // long enough to notice a slide down a slope of a quarter of a degree.
 static const float calm_periods = 3;
 
-// Nor may it be fast enough to cross the range more often than this in that time.
+// One that is fast enough to cross the range more often than this in that time is hasty. It may
+// have just been nudged; but the solver also leaves some wedged bodies with a speed that takes them
+// nowhere. So a hasty body must stay in range for that long again.
 static const float calm_crossings = 4;
 
 /// What is known of an island, as bits.
@@ -67,8 +69,9 @@ static int judge_body(world *w, uint32_t number)
     double pull = pull_on(w, b), wait = pull > 0 ? calm_periods * sqrt(girth / pull) : 0;
     double top_speed =
         range * (pull > 0 ? calm_crossings / max_double(wait, elapsed) : def->damping);
-    if (dvec_dot(widen(l->velocity), widen(l->velocity)) > top_speed * top_speed ||
-        def->never_sleeps || !cover_every_slot(w))
+    double speed_squared = dvec_dot(widen(l->velocity), widen(l->velocity));
+    double tremor = top_speed + (pull > 0 ? resting_speed(w, girth) : 0);
+    if (speed_squared > tremor * tremor || def->never_sleeps || !cover_every_slot(w))
         return RESTLESS;
 
     repose *r = repose_of(w, b->id);
@@ -78,6 +81,10 @@ static int judge_body(world *w, uint32_t number)
     else
         *r = (repose){.anchor = l->origin};
     r->survey = w->sleep.surveys;
+    if (speed_squared > top_speed * top_speed)
+        wait = 2 * wait + 3 * elapsed;
+    else
+        r->calm_time = min_float(r->calm_time, (float)wait + elapsed);
     return r->calm_time <= wait ? RESTLESS : pull > 0 ? HAS_WEIGHT : 0;
 }
 
@@ -261,7 +268,9 @@ void survey_rest(world *w, float duration)
     if (w->failure != CAROM_OK || !w->def.allow_sleep)
         return;
     all->unsurveyed_time += duration;
-    if (++all->unsurveyed_steps < SURVEY_STEPS)
+    // Islands are found from the warm starts, so those must be this step's.
+    all->unsurveyed_steps += all->unsurveyed_steps < SURVEY_STEPS;
+    if (all->unsurveyed_steps < SURVEY_STEPS || !renews_forces(w))
         return;
     all->surveys++;
     survey_islands(w);

@@ -3,10 +3,6 @@
 // has.
 #include "world/world.h"
 
-// Each contact is a spring and damper. The frequency is in radians a mini-step: stiffer springs
-// sink less under load, until the pile begins to ring.
-static const float frequency = 1.5f, damping_ratio = 10;
-
 // Each pass over the overlaps between moving bodies takes out this part of each. More overshoots
 // where a body has several.
 static const float push_part = 0.5f;
@@ -73,12 +69,21 @@ bool push_overlaps_apart(contact_workspace *c)
     return any_pushed;
 }
 
-/// Lists the contacts that hold by colour, and says where each colour starts. Those of one colour
-/// are independent, which lets a processor work on several at once, and threads share them.
-static void colour_constraints(contact_workspace *c, size_t starts[COLOURS + 1])
+/// One substep's solving. A pass is a task over a range of members, or of one colour's constraints.
+typedef struct {
+    const world *world;
+    constraint_table table;
+    uint32_t *places;           ///< Of each constraint, among the contacts.
+    size_t starts[COLOURS + 1]; ///< Of each colour's constraints.
+    float part;                 ///< The length of a mini-step.
+    pass_kind pass;             ///< That is under way.
+    size_t colour_start;        ///< Of the colour that it has reached.
+} solving;
+
+/// Those of one colour are independent, so lanes and threads can share them.
+static void colour_contacts(contact_workspace *c, size_t starts[COLOURS + 1])
 {
     member *members = c->members.items;
-    size_t next[COLOURS + 1] = {0};
     for (contact *k = c->list.items; k < c->list.items + c->list.count; k++) {
         if (!k->holds)
             continue;
@@ -86,198 +91,155 @@ static void colour_constraints(contact_workspace *c, size_t starts[COLOURS + 1])
         k->colour = (uint8_t)lowest_bit(~taken | 1u << (COLOURS - 1));
         members[k->a].colours |= 1u << k->colour;
         members[k->b].colours |= 1u << k->colour;
-        next[k->colour + 1]++;
+        starts[k->colour + 1]++;
     }
     for (int colour = 0; colour < COLOURS; colour++)
-        next[colour + 1] += next[colour];
-    c->constraints.count = next[COLOURS];
-    memcpy(starts, next, sizeof next);
-    for (uint32_t place = 0; place < c->list.count; place++) {
-        const contact *k = &c->list.items[place];
-        if (k->holds)
-            c->constraints.items[next[k->colour]++] =
-                (constraint){k->a,    k->b + k->carrier, k->normal,     k->gap,
-                             k->mass, k->impulse,        k->push_speed, place};
+        starts[colour + 1] += starts[colour];
+}
+
+static bool make_table(world *w, solving *s)
+{
+    // Columns that are an odd number of cache lines apart do not compete for the same sets.
+    contact_workspace *c = &w->contacts;
+    size_t stride = ((s->starts[COLOURS] / MAX_LANES + 1) | 1) * MAX_LANES;
+    if (!array_reserve(&w->heap, &c->columns, COLUMNS * stride) ||
+        !array_reserve(&w->heap, &c->ends, 3 * stride) ||
+        !array_reserve(&w->heap, &c->motions, c->members.count))
+        return false;
+    s->table.motions = c->motions.items;
+    s->table.a = c->ends.items;
+    s->table.b = c->ends.items + stride;
+    s->table.columns = c->columns.items;
+    s->table.stride = stride;
+    s->places = c->ends.items + 2 * stride;
+
+    size_t next[COLOURS];
+    memcpy(next, s->starts, sizeof next);
+    for (uint32_t place = 0; place < c->list.count; place++)
+        if (c->list.items[place].holds)
+            s->places[next[c->list.items[place].colour]++] = place;
+    return true;
+}
+
+static float *cell_at(const solving *s, int column, size_t row)
+{
+    return s->table.columns + (size_t)column * s->table.stride + row;
+}
+
+static void fill_rows(void *context, size_t first, size_t end)
+{
+    const solving *s = context;
+    const contact_workspace *c = &s->world->contacts;
+    for (size_t row = first; row < end; row++) {
+        const contact *k = &c->list.items[s->places[row]];
+        s->table.a[row] = k->a;
+        s->table.b[row] = k->b + k->carrier;
+        vec drag = vec_add_scaled(k->drag, k->normal, -vec_dot(k->drag, k->normal));
+        FOR_EACH_AXIS (axis) {
+            *cell_at(s, COLUMN_NORMAL + axis, row) = AXES(k->normal)[axis];
+            *cell_at(s, COLUMN_DRAG + axis, row) = k->impulse > 0 ? AXES(drag)[axis] / k->mass : 0;
+        }
+        *cell_at(s, COLUMN_KICK, row) = k->impulse / k->mass;
+        *cell_at(s, COLUMN_HARDEST_KICK, row) = 0;
+        *cell_at(s, COLUMN_GAP, row) = k->gap;
+        *cell_at(s, COLUMN_PUSH_SPEED, row) = k->push_speed;
+        *cell_at(s, COLUMN_FRICTION, row) = k->friction;
+        *cell_at(s, COLUMN_A_SHARE, row) = k->mass * c->members.items[k->a].inverse_mass;
+        *cell_at(s, COLUMN_B_SHARE, row) = k->mass * c->members.items[k->b].inverse_mass;
     }
 }
 
-/// One substep's solving. A pass is a task over a range of members, or of one colour's items.
-typedef struct {
-    const world *world;
-    member *members;
-    constraint *constraints;
-    rubbing *rubbings;
-    size_t constraint_starts[COLOURS + 1], rubbing_starts[COLOURS + 1];
-    size_t colour_start; ///< Of the pass under way.
-    float part, spring;
-} solving;
-
-/// Member 0 is in every colour, and so is never written.
-ALWAYS_INLINE void exchange(member *members, const constraint *k, vec way, float impulse)
+static void read_rows(const solving *s, contact_workspace *c)
 {
-    member *a = &members[k->a], *b = &members[k->b];
-    a->velocity = vec_add_scaled(a->velocity, way, impulse * a->inverse_mass);
-    if (k->b != 0)
-        b->velocity = vec_add_scaled(b->velocity, way, -impulse * b->inverse_mass);
-}
-
-/// A soft pass lets overlaps push; a rigid one then takes out the speed that they added.
-ALWAYS_INLINE void relax(const solving *s, size_t first, size_t end, bool soft)
-{
-    const float rate = 1 / s->part, spring = s->spring;
-    const float stiffness = frequency * (2 * damping_ratio + frequency);
-    const float softening = stiffness / (1 + stiffness);
-    const float push_rate = rate * frequency / (2 * damping_ratio + frequency);
-    member *members = s->members;
-    for (constraint *k = s->constraints + s->colour_start + first; first < end; first++, k++) {
-        member *a = &members[k->a], *b = &members[k->b];
-        float gap = k->gap + vec_dot(vec_subtract(a->shift, b->shift), k->normal);
-        float parting = vec_dot(vec_subtract(a->velocity, b->velocity), k->normal);
-        float allowed =
-            max_float(gap * rate, soft ? spring * max_float(gap * push_rate, -k->push_speed) : 0);
-        float scale = soft && b->inverse_mass > 0 && gap <= 0 ? softening : 1;
-        float impulse = max_float(scale * (k->impulse - k->mass * (parting + allowed)), 0);
-        exchange(members, k, k->normal, impulse - k->impulse);
-        k->impulse = impulse;
-        a->loaded |= impulse > 0;
-        if (k->b != 0)
-            b->loaded |= impulse > 0;
+    for (size_t row = 0; row < s->starts[COLOURS]; row++) {
+        contact *k = &c->list.items[s->places[row]];
+        k->impulse = k->mass * *cell_at(s, COLUMN_KICK, row);
+        FOR_EACH_AXIS (axis)
+            AXES(k->drag)
+        [axis] = k->friction > 0 ? k->mass * *cell_at(s, COLUMN_DRAG + axis, row) : 0;
+        bool has_pushed = *cell_at(s, COLUMN_HARDEST_KICK, row) > 0;
+        c->members.items[k->a].loaded |= has_pushed;
+        c->members.items[k->b].loaded |= has_pushed;
     }
 }
 
-static void relax_softly(void *context, size_t first, size_t end)
+static void relax_one_by_one(const solving *s, size_t first, size_t end)
 {
-    relax(context, first, end, true);
+    if (first < end)
+        KERNELS_FOR(relax_kernels, _scalar).passes[s->pass](&s->table, first, end);
 }
 
-static void relax_rigidly(void *context, size_t first, size_t end)
-{
-    relax(context, first, end, false);
-}
-
-/// Coulomb friction: as much drag as stops each slip, up to a part of the load.
-static void resist_slipping(void *context, size_t first, size_t end)
+static void relax_range(void *context, size_t first, size_t end)
 {
     const solving *s = context;
-    member *members = s->members;
-    for (rubbing *r = s->rubbings + s->colour_start + first; first < end; first++, r++) {
-        const constraint *k = &s->constraints[r->constraint];
-        vec slip = vec_subtract(members[k->a].velocity, members[k->b].velocity);
-        slip = vec_add_scaled(slip, k->normal, -vec_dot(slip, k->normal));
-        vec drag = vec_add_scaled(r->drag, slip, -k->mass);
-        double strength = dvec_length(widen(drag)), most = (double)r->friction * k->impulse;
-        if (strength > most)
-            drag = vec_scale(drag, (float)(most / strength));
-        exchange(members, k, vec_subtract(drag, r->drag), 1);
-        r->drag = drag;
+    first += s->colour_start;
+    end += s->colour_start;
+    relax_one_by_one(s, s->world->relaxer->passes[s->pass](&s->table, first, end), end);
+}
+
+static void pass_by_colour(solving *s, pass_kind pass)
+{
+    s->pass = pass;
+    for (int colour = 0; colour < COLOURS - 1 && s->starts[colour] < s->starts[COLOURS]; colour++) {
+        s->colour_start = s->starts[colour];
+        share_out(s->world, relax_range, s, s->starts[colour + 1] - s->starts[colour]);
     }
-}
-
-static void repeat_impulses(void *context, size_t first, size_t end)
-{
-    const solving *s = context;
-    for (const constraint *k = s->constraints + s->colour_start + first; first < end; first++, k++)
-        exchange(s->members, k, k->normal, k->impulse);
-}
-
-static void repeat_drags(void *context, size_t first, size_t end)
-{
-    const solving *s = context;
-    for (const rubbing *r = s->rubbings + s->colour_start + first; first < end; first++, r++)
-        exchange(s->members, &s->constraints[r->constraint], r->drag, 1);
+    relax_one_by_one(s, s->starts[COLOURS - 1], s->starts[COLOURS]);
 }
 
 static void fall(void *context, size_t first, size_t end)
 {
     const solving *s = context;
-    const vec gravity = s->world->gravity;
-    for (member *m = s->members + 1 + first; first < end; first++, m++)
-        m->velocity =
-            vec_add_scaled(m->velocity, gravity, s->part * m->gravity_share * m->gravity_scale);
+    const member *members = s->world->contacts.members.items;
+    const vec pull = vec_scale(s->world->gravity, s->part);
+    for (size_t k = first + 1; k <= end; k++)
+        s->table.motions[k].velocity =
+            vec_add_scaled(s->table.motions[k].velocity, pull,
+                           members[k].gravity_share * members[k].gravity_scale);
 }
 
 static void advance(void *context, size_t first, size_t end)
 {
     const solving *s = context;
-    for (member *m = s->members + 1 + first; first < end; first++, m++)
-        m->shift = vec_add_scaled(m->shift, m->velocity, s->part);
-}
-
-/// Threads would give the same bits as one run through the list, so colours that are too small to
-/// share are left to that. The last colour's items may share bodies.
-static void pass_by_colour(solving *s, range_task *pass, const size_t starts[COLOURS + 1])
-{
-    int colour = 0;
-    for (; colour < COLOURS - 1 && crew_size(s->world, starts[colour + 1] - starts[colour]) > 1;
-         colour++) {
-        s->colour_start = starts[colour];
-        share_out(s->world, pass, s, starts[colour + 1] - starts[colour]);
-    }
-    s->colour_start = starts[colour];
-    if (starts[colour] < starts[COLOURS])
-        pass(s, 0, starts[COLOURS] - starts[colour]);
+    const float part = s->part;
+    for (member_motion *m = s->table.motions + 1 + first; first < end; first++, m++)
+        m->shift = vec_add_scaled(m->shift, m->velocity, part);
 }
 
 static void take_mini_step(solving *s)
 {
     size_t members = s->world->contacts.members.count - 1;
     share_out(s->world, fall, s, members);
-    pass_by_colour(s, repeat_impulses, s->constraint_starts);
-    pass_by_colour(s, repeat_drags, s->rubbing_starts);
-    pass_by_colour(s, relax_softly, s->constraint_starts);
-    pass_by_colour(s, resist_slipping, s->rubbing_starts);
+    pass_by_colour(s, PASS_REPEAT);
+    pass_by_colour(s, PASS_SOFT);
     share_out(s->world, advance, s, members);
-    pass_by_colour(s, relax_rigidly, s->constraint_starts);
-    pass_by_colour(s, resist_slipping, s->rubbing_starts);
-}
-
-static bool list_rubbings(heap *h, contact_workspace *c, size_t starts[COLOURS + 1])
-{
-    c->rubbings.count = 0;
-    for (uint32_t place = 0; place < c->constraints.count; place++) {
-        const contact *k = &c->list.items[c->constraints.items[place].source];
-        if (k->friction == 0)
-            continue;
-        vec drag = vec_add_scaled(k->drag, k->normal, -vec_dot(k->drag, k->normal));
-        if (!array_push(h, &c->rubbings,
-                        (rubbing){place, k->friction, k->impulse > 0 ? drag : vec_splat(0)}))
-            return false;
-        starts[k->colour + 1]++;
-    }
-    for (int colour = 0; colour < COLOURS; colour++)
-        starts[colour + 1] += starts[colour];
-    return true;
+    pass_by_colour(s, PASS_RIGID);
 }
 
 bool solve_velocities(world *w, float spring)
 {
     contact_workspace *c = &w->contacts;
-    solving s = {.world = w, .part = w->clock.duration / MINI_STEPS, .spring = spring};
-    c->constraints.count = 0;
-    if (!array_reserve(&w->heap, &c->constraints, c->list.count))
-        return false;
-    colour_constraints(c, s.constraint_starts);
-    if (c->constraints.count == 0)
+    float part = w->clock.duration / MINI_STEPS;
+    solving s = {.world = w, .table = {.rate = 1 / part, .spring = spring}, .part = part};
+    colour_contacts(c, s.starts);
+    if (s.starts[COLOURS] == 0)
         return true;
-    if (!list_rubbings(&w->heap, c, s.rubbing_starts))
+    if (!make_table(w, &s))
         return false;
-    s.members = c->members.items;
-    s.constraints = c->constraints.items;
-    s.rubbings = c->rubbings.items;
+    share_out(w, fill_rows, &s, s.starts[COLOURS]);
 
-    for (member *m = s.members + 1; m < s.members + c->members.count; m++) {
-        // Gravity is given back in parts.
-        m->velocity =
-            vec_add_scaled(m->velocity, w->gravity, -w->clock.duration * m->gravity_scale);
-        m->shift = vec_splat(0);
-    }
+    // Gravity is given back in parts.
+    member *members = c->members.items;
+    for (size_t k = 0; k < c->members.count; k++)
+        s.table.motions[k] = (member_motion){
+            .velocity = vec_add_scaled(members[k].velocity, w->gravity,
+                                       -w->clock.duration * members[k].gravity_scale)};
     for (int step = 0; step < MINI_STEPS; step++)
         take_mini_step(&s);
-    for (size_t k = 0; k < c->constraints.count; k++)
-        c->list.items[c->constraints.items[k].source].impulse = c->constraints.items[k].impulse;
-    for (size_t k = 0; k < c->rubbings.count; k++) {
-        const rubbing *r = &c->rubbings.items[k];
-        c->list.items[c->constraints.items[r->constraint].source].drag = r->drag;
+    for (size_t k = 0; k < c->members.count; k++) {
+        members[k].velocity = s.table.motions[k].velocity;
+        members[k].shift = s.table.motions[k].shift;
     }
+    read_rows(&s, c);
     return true;
 }

@@ -34,6 +34,9 @@ ALWAYS_INLINE float contact_margin(const world *w, const body *b)
     return b->restitution < 1 ? margin : 0;
 }
 
+/// Whether the substep is long enough for its forces to be kept as the warm starts.
+ALWAYS_INLINE bool renews_forces(const world *w) { return 2 * w->clock.duration > w->pace; }
+
 ALWAYS_INLINE leg_span measure_leg(const world *w, const leg *l, float extent)
 {
     leg_span span = {.speed = dvec_length(widen(l->velocity)), .end = w->clock.duration};

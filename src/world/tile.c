@@ -113,7 +113,8 @@ static void record_and_resolve(world *view, event e)
     tracks[numbers[0]].memo = memo_for(place, 0);
 
     bool suits = suits_tile(view, e);
-    view->impacts.count = view->events.count = view->crushed.count = view->stats.stopped_bodies = 0;
+    view->impacts.count = view->events.count = view->crushed.count = 0;
+    view->stats.stopped_bodies = view->stats.exhausted_bodies = 0;
     view->nearby.has_breakable = false;
     if (suits)
         resolve_event(view, e);
@@ -121,7 +122,8 @@ static void record_and_resolve(world *view, event e)
         tracks[numbers[0]].stamp++, tracks[numbers[1]].stamp++;
 
     // Whatever the tile goes on to do with a body in doubt will be rewound too.
-    if (!suits || view->crushed.count + view->stats.stopped_bodies > 0 ||
+    if (!suits ||
+        view->crushed.count + view->stats.stopped_bodies + view->stats.exhausted_bodies > 0 ||
         view->nearby.has_breakable)
         add_doubt(view, e.body, CAROM_NO_INDEX);
     if (view->impacts.count > 0)

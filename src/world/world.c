@@ -58,6 +58,7 @@ carom_status NAME(world_create)(const carom_world_def *given, const level *l, wo
                  .bounds = everywhere(),
                  .free_slot = CAROM_NO_INDEX,
                  .planner = pick_plan_kernels(def.simd),
+                 .relaxer = pick_relax_kernels(def.simd),
                  .sift = pick_sift_kernels(def.simd)};
     carom_status status = create_parts(w);
     if (status != CAROM_OK) {
@@ -95,6 +96,9 @@ void NAME(world_destroy)(world *w)
     array_release(h, &w->mixed_pairs);
     array_release(h, &w->heaps.suspects);
     array_release(h, &w->heaps.stayers);
+    array_release(h, &w->flocks.numbers);
+    array_release(h, &w->flocks.boxes);
+    array_release(h, &w->flocks.pairs);
     array_release(h, &w->sleep.reposes);
     array_release(h, &w->sleep.forces);
     array_release(h, &w->sleep.stirred);
@@ -107,10 +111,11 @@ void NAME(world_destroy)(world *w)
     array_release(h, &w->nearby.leaning);
     array_release(h, &w->nearby.foreseen);
     array_release(h, &w->contacts.found);
-    array_release(h, &w->contacts.rubbings);
+    array_release(h, &w->contacts.columns);
+    array_release(h, &w->contacts.ends);
     array_release(h, &w->contacts.fatal);
     array_release(h, &w->contacts.list);
-    array_release(h, &w->contacts.constraints);
+    array_release(h, &w->contacts.motions);
     array_release(h, &w->contacts.members);
     array_release(h, &w->contacts.numbers);
     array_release(h, &w->contacts.ranks);

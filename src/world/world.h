@@ -72,6 +72,7 @@ struct NAME(world) {
     bool clearances_stale; ///< Something static and solid has been added or moved.
     bool scenery_changed;  ///< Anything static has, since the last look for touches.
     const plan_kernels *planner;
+    const relax_kernels *relaxer;
     const sift_kernels *sift;
     NAME(broad) * broad;
     substep_clock clock;
@@ -85,6 +86,7 @@ struct NAME(world) {
     pair_list close_pairs; ///< Those of the near pairs that are within reach as the substep begins.
     ARRAY(carom_pair) mixed_pairs; ///< The candidates, while any body is dormant.
     heap_workspace heaps;
+    flock_workspace flocks;
     index_array neighbours;
     event_queue queue;
     event last_dropped; ///< An impact can be found from both of its bodies, and must count once.

@@ -234,6 +234,27 @@ TEST(a_body_is_pushed_from_a_filled_cell_or_buried_in_it_and_falls_when_it_is_du
     carom2_level_destroy(l);
 }
 
+TEST(a_sleeper_wakes_only_when_its_own_cell_is_dug)
+{
+    carom2_level *l = make_room();
+    carom2_world *w = make_world(l, CAROM_BROAD_SWEEP, (vec){0, -10});
+    put(l, 3, 3, SOLID);
+    put(l, 6, 3, SOLID);
+    carom2_shape ball = carom2_ball(0.2f);
+    carom_body dropped = add_body(w, ball, (carom2_pose){.position = {3.5f, 4.3f}}, (vec){0}, 0);
+    carom_body kept = add_body(w, ball, (carom2_pose){.position = {6.5f, 4.3f}}, (vec){0}, 0);
+    run(w, 100);
+    assert_int_equal(carom2_world_get_stats(w)->sleeping_bodies, 2);
+    put(l, 3, 3, EMPTY);
+    run(w, 1);
+    assert_int_equal(carom2_world_get_stats(w)->sleeping_bodies, 1);
+    run(w, 64);
+    assert_near(position_of(w, dropped).y, 1.2, 0.01);
+    assert_near(position_of(w, kept).y, 4.2, 0.01);
+    carom2_world_destroy(w);
+    carom2_level_destroy(l);
+}
+
 static void add_length(void *context, vec from, vec to, carom_body level, uint32_t surface)
 {
     (void)level, (void)surface;
@@ -278,6 +299,7 @@ int main(void)
         cmocka_unit_test(a_crowd_never_leaks_from_a_grid_that_is_turned_or_moving),
         cmocka_unit_test(
             a_body_is_pushed_from_a_filled_cell_or_buried_in_it_and_falls_when_it_is_dug),
+        cmocka_unit_test(a_sleeper_wakes_only_when_its_own_cell_is_dug),
         cmocka_unit_test(a_worlds_queries_and_drawing_see_an_edit_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -61,6 +61,47 @@ TEST(bodies_that_cannot_meet_are_not_crowded)
     crowd_destroy(c);
 }
 
+/// Two bursts of pellets, of which one shares a group and the other masks itself out, and a target
+/// for each.
+static crowd *bursts(const carom_world_def *def, size_t pellets)
+{
+    crowd *c = crowd_create(def, NULL);
+    for (size_t k = 0; k < pellets; k++) {
+        body_def pellet = ball(xy(0, k % 2 ? 0 : 8), xy(16 + (double)k / 128, 0), 0.5f);
+        if (k % 2)
+            pellet.group = 1;
+        else
+            pellet.filter = (carom_filter){2, 1};
+        crowd_add(c, pellet);
+    }
+    for (int k = 0; k < 2; k++) {
+        body_def target = ball(xy(1.125, 8 * k), xy(0, 0), 0.5f);
+        target.mass = 1e12f;
+        crowd_add(c, target);
+    }
+    return c;
+}
+
+TEST(a_heap_that_cannot_meet_itself_is_paired_only_with_other_bodies)
+{
+    enum { PELLETS = 701 };
+    carom_world_def def = carom_world_def_default();
+    def.impact_budget = PELLETS;
+    def.max_pairs = 2 * PELLETS;
+    crowd *c = bursts(&def, PELLETS);
+    crowd_step(c, 1, tick);
+    assert_int_equal(stats_of(c)->candidates, PELLETS);
+    impacts_of(c, PELLETS);
+    for (size_t k = 0; k < PELLETS; k++)
+        assert_vec_near(c->defs[k].velocity, xy(-16 - (double)k / 128, 0), 1e-4);
+    crowd_destroy(c);
+
+    def.max_pairs = PELLETS - 1;
+    c = bursts(&def, PELLETS);
+    assert_int_equal(NAME(world_step)(c->world, tick), CAROM_ERROR_TOO_MANY_PAIRS);
+    crowd_destroy(c);
+}
+
 TEST(a_heap_with_no_room_stays_bounded_and_inside)
 {
     enum { COUNT = 1500, LIMIT = 2 };
@@ -124,6 +165,7 @@ int main(void)
         cmocka_unit_test(a_heap_costs_in_proportion_to_its_size_and_parts_with_no_speed),
         cmocka_unit_test(the_limit_is_the_callers),
         cmocka_unit_test(bodies_that_cannot_meet_are_not_crowded),
+        cmocka_unit_test(a_heap_that_cannot_meet_itself_is_paired_only_with_other_bodies),
         cmocka_unit_test(a_heap_with_no_room_stays_bounded_and_inside),
         cmocka_unit_test(when_a_heap_is_noticed_changes_no_bit),
     };

@@ -8,7 +8,7 @@ typedef enum { KEEP_CACHES, COPY_ONCE, COPY_EVERY_STEP, ADD_BYSTANDERS, SHARE_FI
 typedef struct {
     uint64_t state, bodies, impacts, order; ///< Hashes, over all the steps.
     uint64_t impact_count, contact_count, dropped_count, event_count, departure_count,
-        stopped_count;
+        stopped_count, exhausted_count;
 } outcome;
 
 static void absorb(uint64_t *hash, vec v)
@@ -50,6 +50,7 @@ static void observe(const test_world *w, const carom_body *ids, size_t count, ou
     seen->contact_count += stats->contacts;
     seen->dropped_count += stats->dropped_impacts;
     seen->stopped_count += stats->stopped_bodies;
+    seen->exhausted_count += stats->exhausted_bodies;
 }
 
 /// They meet nothing, but they take ids and slots, and change how the caches are tuned.

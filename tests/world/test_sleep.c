@@ -158,6 +158,81 @@ TEST(a_body_falls_through_a_disabled_surface)
     NAME(level_destroy)(floor);
 }
 
+/// Forces are not kept from steps that are far shorter than the last long one.
+TEST(a_crate_that_is_stacked_just_after_a_long_step_falls_when_its_support_goes)
+{
+    crowd *c = shelves(NULL, CAROM_BODY_STATIC, 1);
+    size_t upper = crowd_add(c, crate(11.2, 0.01, 1));
+    crowd_step(c, 20, tick);
+    crowd_step(c, 1, 16 * tick);
+    assert_ok(NAME(world_set_position)(c->world, c->ids[upper], xy(10, 1.5)));
+    step_until_asleep(c, 5);
+    assert_ok(NAME(world_remove_body)(c->world, c->ids[FAR]));
+    crowd_step(c, 64, tick);
+    assert_near(c->defs[upper].position.y, 0.5, 0.01);
+    crowd_destroy(c);
+}
+
+static double farthest_stray(crowd *c, int steps)
+{
+    vec starts[MAX_CROWD];
+    for (size_t i = 0; i < c->count; i++)
+        starts[i] = c->defs[i].position;
+    double farthest = 0;
+    while (steps-- > 0) {
+        crowd_step(c, 1, tick);
+        for (size_t i = 0; i < c->count; i++)
+            farthest = fmax(farthest, vec_length(vec_subtract(c->defs[i].position, starts[i])));
+    }
+    return farthest;
+}
+
+/// In a shaft this narrow the solver leaves some balls with a speed that takes them nowhere.
+TEST(wedged_bodies_that_tremble_fall_asleep)
+{
+    room r = box_room(0, 0, 1.7, 20, 0.51f);
+    int trembling = 0;
+    for (uint64_t seed = 1; seed < 40; seed++) {
+        crowd *c = crowd_create(NULL, r.level);
+        assert_ok(NAME(world_set_gravity)(c->world, xy(0, -200)));
+        rng random = {seed};
+        while (c->count < 8) {
+            vec place = xy(random_between(&random, 0.5, 1.2), (double)c->count + 0.5);
+            body_def def = ball(place, xy(0, 0), random_between(&random, 0.3, 0.5));
+            def.restitution = 0;
+            crowd_add(c, def);
+        }
+        assert_ok(NAME(world_allow_sleep)(c->world, false));
+        crowd_step(c, 200, tick);
+        if (farthest_stray(c, 20) < 1e-3 && crowd_top_speed(c) > 0.3) {
+            trembling++;
+            assert_ok(NAME(world_allow_sleep)(c->world, true));
+            crowd_step(c, 100, tick);
+            assert_int_equal(sleepers(c), 8);
+        }
+        crowd_destroy(c);
+    }
+    assert_true(trembling > 0);
+    NAME(level_destroy)(r.level);
+}
+
+TEST(a_gentle_nudge_is_not_stopped_whenever_it_comes)
+{
+    for (int delay = 0; delay < 8; delay++) {
+        crowd *c = shelves(NULL, CAROM_BODY_STATIC, 1);
+        c->defs[FAR].friction = 0;
+        assert_ok(NAME(world_set_body)(c->world, c->ids[FAR], &c->defs[FAR]));
+        body_def cue = ball(xy(8.99, 0.75), xy(0.25, 0), 0.5f);
+        cue.gravity_scale = 0;
+        cue.response = CAROM_RESPONSE_REMOVE;
+        crowd_step(c, 200 + delay, tick);
+        crowd_add(c, cue);
+        crowd_step(c, 40, tick);
+        assert_near(c->defs[FAR].velocity.x, 0.125, 1e-3);
+        crowd_destroy(c);
+    }
+}
+
 TEST(a_lift_carries_a_sleeper_however_slowly_it_starts)
 {
     for (int by_errand = 0; by_errand < 2; by_errand++) {
@@ -527,6 +602,10 @@ int main(void)
         cmocka_unit_test(a_pile_wakes_with_its_load),
         cmocka_unit_test(a_stack_falls_when_its_support_goes_and_no_other_wakes),
         cmocka_unit_test(a_body_falls_through_a_disabled_surface),
+        cmocka_unit_test(
+            a_crate_that_is_stacked_just_after_a_long_step_falls_when_its_support_goes),
+        cmocka_unit_test(wedged_bodies_that_tremble_fall_asleep),
+        cmocka_unit_test(a_gentle_nudge_is_not_stopped_whenever_it_comes),
         cmocka_unit_test(a_lift_carries_a_sleeper_however_slowly_it_starts),
         cmocka_unit_test(a_kinematic_body_strikes_a_sleeper_at_any_speed),
         cmocka_unit_test(a_body_put_into_a_sleeper_pushes_it_out),

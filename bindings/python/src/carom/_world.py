@@ -52,6 +52,7 @@ class WorldStats:
     bytes: int
     sleeping_bodies: int
     crowded_bodies: int
+    exhausted_bodies: int
 
 
 class World(Queries):
