@@ -99,8 +99,9 @@ static bool check_traits(body_def *def, const traits *t, uint32_t changes, const
 ALWAYS_INLINE bool check_motion(const body_record *b, carom_body_kind kind)
 {
     bool is_fixed = kind == CAROM_BODY_STATIC;
-    return is_within(b->position, is_fixed ? CAROM_MAX_MAGNITUDE : top_distance) &
-           is_within(b->velocity, is_fixed ? 0 : top_speed);
+    bool is_near = is_within(b->position, is_fixed ? CAROM_MAX_MAGNITUDE : top_distance);
+    bool is_slow = is_within(b->velocity, is_fixed ? 0 : top_speed);
+    return is_near & is_slow;
 }
 
 static carom_status check_bodies(reader *from, size_t count, manifest *m)
