@@ -172,8 +172,26 @@ carom_status NAME(world_remove_each)(NAME(world) * world, const carom_body *ids,
     return status;
 }
 
-carom_status NAME(level_list_surfaces)(const NAME(level) * level, NAME(surface) * surfaces,
-                                       size_t capacity, size_t *count)
+carom_status NAME(world_list_loans)(const NAME(world) * world, const carom_body *ids,
+                                    size_t id_count, NAME(loan) * loans, size_t capacity,
+                                    size_t *count)
+{
+    *count = 0;
+    for (size_t i = 0; i < id_count; i++) {
+        NAME(body_def) def = NAME(body_def_default)();
+        carom_status status = NAME(world_get_body)(world, ids[i], &def);
+        if (status != CAROM_OK)
+            return status;
+        const NAME(hull) *hull = def.shape.kind == CAROM_SHAPE_HULL ? def.shape.hull : NULL;
+        if ((def.level != NULL || hull != NULL || def.region != NULL) && (*count)++ < capacity)
+            loans[*count - 1] =
+                (NAME(loan)){ids[i], def.parent, def.level, hull, def.region, def.shape.radius};
+    }
+    return CAROM_OK;
+}
+
+carom_status NAME(level_list_surfaces)(const NAME(level) * level, uint32_t unwanted,
+                                       NAME(surface) * surfaces, size_t capacity, size_t *count)
 {
     *count = 0;
     size_t total = NAME(level_get_stats)(level)->surfaces;
@@ -182,7 +200,7 @@ carom_status NAME(level_list_surfaces)(const NAME(level) * level, NAME(surface) 
         carom_status status = NAME(level_get_surface)(level, (uint32_t)i, &surface);
         if (status != CAROM_OK)
             return status;
-        if (!(surface.flags & CAROM_SURFACE_DISABLED) && (*count)++ < capacity)
+        if (!(surface.flags & unwanted) && (*count)++ < capacity)
             surfaces[*count - 1] = surface;
     }
     return CAROM_OK;

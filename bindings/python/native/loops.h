@@ -35,9 +35,24 @@ LOOP carom_status NAME(box_set_add_each)(NAME(box_set) * set, const NAME(bounds)
 /// Passes over stale ids, since a body may have ridden on an earlier one.
 LOOP carom_status NAME(world_remove_each)(NAME(world) * world, const carom_body *ids, size_t count);
 
-/// Lists the surfaces that are enabled.
-LOOP carom_status NAME(level_list_surfaces)(const NAME(level) * level, NAME(surface) * surfaces,
-                                            size_t capacity, size_t *count);
+/// The levels, hulls and regions that a body borrows.
+typedef struct {
+    carom_body body, parent;
+    const NAME(level) * level;
+    const NAME(hull) * hull;
+    const NAME(region) * region;
+    float radius;
+} NAME(loan);
+
+/// Lists a loan for each of these bodies that borrows anything.
+LOOP carom_status NAME(world_list_loans)(const NAME(world) * world, const carom_body *ids,
+                                         size_t id_count, NAME(loan) * loans, size_t capacity,
+                                         size_t *count);
+
+/// Lists the surfaces that have none of the `unwanted` flags.
+LOOP carom_status NAME(level_list_surfaces)(const NAME(level) * level, uint32_t unwanted,
+                                            NAME(surface) * surfaces, size_t capacity,
+                                            size_t *count);
 
 LOOP carom_status NAME(level_cast_each_shape)(const NAME(level) * level, const NAME(shape) * shape,
                                               NAME(rotation) rotation, const NAME(vec) * starts,

@@ -1,7 +1,14 @@
+import gc
+
 import numpy as np
 import pytest
 
 import carom
+
+
+def pytest_collection_finish():
+    """The tests of lifetimes collect often, and need not look through every module each time."""
+    gc.freeze()
 
 
 @pytest.fixture(params=[2, 3], ids=["2d", "3d"])

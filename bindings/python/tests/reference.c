@@ -18,7 +18,7 @@ CAROM_API double time_pairs(const NAME(bounds) * boxes, size_t count, size_t *pa
 CAROM_API double time_ball_pairs(const float *centres, size_t count, float radius, float *boxes,
                                  carom_pair *kept, size_t *kept_count);
 CAROM_API int play(const vec *corners, size_t surfaces, const vec *starts, const vec *moves,
-                   size_t count, float *out, uint64_t *hash);
+                   size_t count, float *out, uint64_t *hash, void *snapshot, size_t *size);
 
 static double now(void)
 {
@@ -94,9 +94,10 @@ static bool add_body(NAME(world) * world, const NAME(hull) * hull, size_t k, vec
 }
 
 /// Writes a row of a number and two vectors for each cast, move, impact and body, in that order.
-/// There are at most 1,024 surfaces and paths.
+/// There are at most 1,024 surfaces and paths. `*size` is the room for the snapshot, and then its
+/// length.
 int play(const vec *corners, size_t surfaces, const vec *starts, const vec *moves, size_t count,
-         float *out, uint64_t *hash)
+         float *out, uint64_t *hash, void *snapshot, size_t *size)
 {
     uint32_t indices[1024 * DIM];
     for (uint32_t k = 0; k < surfaces * DIM; k++)
@@ -136,6 +137,7 @@ int play(const vec *corners, size_t surfaces, const vec *starts, const vec *move
         failed = NAME(world_get_body)(world, ids[k], &def);
         end = put(end, def.mass, def.position, def.velocity);
     }
+    failed = failed || NAME(world_save)(world, snapshot, *size, size);
     *hash = NAME(world_hash)(world);
     NAME(world_destroy)(world);
     NAME(hull_destroy)(hull);

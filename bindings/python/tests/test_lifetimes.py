@@ -182,10 +182,9 @@ def test_threads_find_their_own_pairs(rng):
     crowds = rng.uniform(0, 50, (3, 3000, 2))
     jobs = [lambda c=crowd: [carom.ball_pairs(c, 0.5) for _ in range(10)] for crowd in crowds]
     for crowd, results in zip(crowds, together(*jobs), strict=True):
+        expected = np.sort(carom.ball_pairs(crowd, 0.5) @ [len(crowd), 1])
         for found in results:
-            assert_array_equal(
-                np.unique(found, axis=0), np.unique(carom.ball_pairs(crowd, 0.5), axis=0)
-            )
+            assert_array_equal(np.sort(found @ [len(crowd), 1]), expected)
 
 
 def test_long_calls_let_other_threads_run(monkeypatch, rng, room, n):

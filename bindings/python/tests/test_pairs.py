@@ -23,6 +23,13 @@ def within(meets):
     return as_set(np.argwhere(np.triu(meets, 1)))
 
 
+def assert_pairs(pairs, meets):
+    """`meets` is true for just those pairs. This is far quicker than comparing large sets."""
+    assert np.array_equal(
+        np.sort(np.ravel_multi_index(pairs.T, meets.shape)), np.flatnonzero(meets)
+    )
+
+
 def whole_boxes(rng, count, n):
     low = rng.integers(0, 40, (count, n))
     return np.hstack([low, low + rng.integers(0, 9, (count, n))])
@@ -105,9 +112,9 @@ def test_ball_pairs_are_those_of_brute_force(n, rng, scale, shift):
     unit = 1 if scale == 0.1 else scale
     squares = (((centres[:, None] - centres) / unit) ** 2).sum(axis=2)
     meets = squares <= ((radii[:, None] + radii) / unit) ** 2
-    assert as_set(carom.ball_pairs(centres, radii)) == within(meets)
+    assert_pairs(carom.ball_pairs(centres, radii), np.triu(meets, 1))
     between = carom.ball_pairs_between(centres[:90], radii[:90], centres[90:], radii[90:])
-    assert as_set(between) == as_set(np.argwhere(meets[:90, 90:]))
+    assert_pairs(between, meets[:90, 90:])
     assert as_set(carom.ball_pairs(centres, 2.5 * scale)) == within(
         squares <= (5 * scale / unit) ** 2
     )
@@ -120,7 +127,7 @@ def test_equal_balls_in_float32_are_those_of_brute_force(n, rng, scale, shift):
     centres = (rng.integers(0, 30, (300, n)) * scale + shift).astype(np.float32)
     squares = ((centres[:, None].astype(float) - centres) ** 2).sum(axis=2)
     for radius in 0.0, 0.5 * scale, 2.5 * scale, np.nextafter(2.5 * scale, 0), 1e100:
-        assert as_set(carom.ball_pairs(centres, radius)) == within(squares <= (2 * radius) ** 2)
+        assert_pairs(carom.ball_pairs(centres, radius), np.triu(squares <= (2 * radius) ** 2, 1))
 
 
 def test_balls_at_large_integers_are_decided_exactly(n, rng):

@@ -12,6 +12,7 @@ import carom
 def play_in_c(n, surfaces, starts, moves):
     library = ctypes.CDLL(f"{os.environ['CAROM_REFERENCE']}/libreference_{n}d.so")
     out, hashed = np.zeros((100_000, 1 + 2 * n), np.float32), ctypes.c_uint64()
+    snapshot, size = ctypes.create_string_buffer(1 << 18), ctypes.c_size_t(1 << 18)
     rows = library.play(
         surfaces.ctypes,
         ctypes.c_size_t(len(surfaces)),
@@ -20,9 +21,11 @@ def play_in_c(n, surfaces, starts, moves):
         ctypes.c_size_t(len(starts)),
         out.ctypes,
         ctypes.byref(hashed),
+        snapshot,
+        ctypes.byref(size),
     )
     assert rows > 0
-    return out[:rows], hashed.value
+    return out[:rows], hashed.value, snapshot[: size.value]
 
 
 @pytest.mark.parametrize("in_bulk", [True, False])
@@ -31,7 +34,7 @@ def test_casts_moves_and_steps_give_the_bits_that_c_gets(n, rng, vec, room, in_b
     walls = [room.get_surface(k).corners for k in range(room.stats.surfaces)]
     surfaces = np.concatenate([walls, clutter]).astype(np.float32)
     starts, moves = rng.uniform(-9, 9, (2, 200, n)).astype(np.float32)
-    expected, expected_hash = play_in_c(n, surfaces, starts, moves)
+    expected, expected_hash, expected_snapshot = play_in_c(n, surfaces, starts, moves)
 
     level = carom.Level(surfaces)
     world = carom.World(level, gravity=vec(0, -3), substeps=2)
@@ -70,4 +73,5 @@ def test_casts_moves_and_steps_give_the_bits_that_c_gets(n, rng, vec, room, in_b
 
     assert np.array(rows, np.float32).tobytes() == expected.tobytes()
     assert world.hash() == expected_hash
+    assert world.save() == expected_snapshot
     assert world.get_user_data(world.bodies[3]) == 2**64 - 4

@@ -7,11 +7,40 @@ maximum. Every array that is returned is a copy, and stays good for ever.
 from . import _core, _library
 from ._body_defs import Body, BodySettings
 from ._box_set import BoxSet, PairChanges
+from ._constants import (
+    CATEGORY_BARRIER,
+    CATEGORY_WALL,
+    CELL_SURFACES,
+    DEFAULT_MAX_PAIRS,
+    MAX_BATCH,
+    MAX_BODIES,
+    MAX_BOXES,
+    MAX_CELLS,
+    MAX_CONTACTS,
+    MAX_DECAL_TRIANGLES,
+    MAX_DURATION,
+    MAX_GRID_SIDE,
+    MAX_HULL_POINTS,
+    MAX_HULL_VERTICES,
+    MAX_IMPACT_BUDGET,
+    MAX_MAGNITUDE,
+    MAX_REGION_PLANES,
+    MAX_SUBSTEPS,
+    MAX_SURFACES,
+    MAX_TILE_CORNERS,
+    MAX_TILES,
+    MIN_DURATION,
+    MIN_MASS,
+    NO_BODY,
+    NO_INDEX,
+    SURFACE_DISABLED,
+    SURFACE_ONE_WAY,
+)
 from ._files import LevelFile, LoadSettings, Spawn
 from ._grid import Grid, Tile
-from ._level import SURFACE_DISABLED, SURFACE_ONE_WAY, Level
+from ._level import Level
 from ._level_records import Hit, LevelContact, LevelSettings, LevelStats, Nearest, Surface
-from ._library import NO_BODY, NO_INDEX, Error
+from ._library import Error
 from ._meshes import Crossing, Decal, DecalSettings, Triangle
 from ._mover import Mover, MoverCrossing, MoverSettings, MoverTouch
 from ._pairs import (
@@ -24,7 +53,7 @@ from ._pairs import (
     pairs_between,
 )
 from ._picture import Picture
-from ._queries import Query, WorldContact, WorldHit
+from ._queries import QuerySettings, WorldContact, WorldHit
 from ._region import ClippedSegment, Region
 from ._shapes import (
     Ball,
@@ -32,6 +61,7 @@ from ._shapes import (
     Capsule,
     Gap,
     Hull,
+    HullStats,
     Manifold,
     Meeting,
     Pose,
@@ -41,16 +71,41 @@ from ._shapes import (
     shapes_meet,
     shapes_overlap,
 )
-from ._structs import Filter, simd_resolve
+from ._snapshots import Assets
+from ._structs import Filter, arithmetic_is_standard, simd_resolve
 from ._world import World, WorldSettings, WorldStats
 
 __version__: str = _core.text(_library.ask("carom_version")).decode()
 
 __all__ = [
+    "CATEGORY_BARRIER",
+    "CATEGORY_WALL",
+    "CELL_SURFACES",
+    "DEFAULT_MAX_PAIRS",
+    "MAX_BATCH",
+    "MAX_BODIES",
+    "MAX_BOXES",
+    "MAX_CELLS",
+    "MAX_CONTACTS",
+    "MAX_DECAL_TRIANGLES",
+    "MAX_DURATION",
+    "MAX_GRID_SIDE",
+    "MAX_HULL_POINTS",
+    "MAX_HULL_VERTICES",
+    "MAX_IMPACT_BUDGET",
+    "MAX_MAGNITUDE",
+    "MAX_REGION_PLANES",
+    "MAX_SUBSTEPS",
+    "MAX_SURFACES",
+    "MAX_TILES",
+    "MAX_TILE_CORNERS",
+    "MIN_DURATION",
+    "MIN_MASS",
     "NO_BODY",
     "NO_INDEX",
     "SURFACE_DISABLED",
     "SURFACE_ONE_WAY",
+    "Assets",
     "Ball",
     "Body",
     "BodySettings",
@@ -70,6 +125,7 @@ __all__ = [
     "Grid",
     "Hit",
     "Hull",
+    "HullStats",
     "Level",
     "LevelContact",
     "LevelFile",
@@ -86,7 +142,7 @@ __all__ = [
     "PairChanges",
     "Picture",
     "Pose",
-    "Query",
+    "QuerySettings",
     "Region",
     "Shape",
     "Spawn",
@@ -98,6 +154,7 @@ __all__ = [
     "WorldHit",
     "WorldSettings",
     "WorldStats",
+    "arithmetic_is_standard",
     "ball_pairs",
     "ball_pairs_between",
     "pairs",

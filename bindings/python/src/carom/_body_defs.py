@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, TypedDict
+from functools import cache
+from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +12,12 @@ from numpy.typing import NDArray
 from . import _core
 from ._arrays import ArrayLike, Floats, Ids
 from ._level import Level
-from ._library import Space, handle_of, spellings
+from ._library import Native, Space, handle_of, spellings
 from ._region import Region
 from ._shapes import Ball, Box, Capsule, Hull, Pose, PoseLike, Shape, packed_shape, position_of
 from ._structs import Filter, check_keywords, fill, record
 
+N = TypeVar("N", bound=Native)
 Kind: TypeAlias = Literal["dynamic", "static", "kinematic"]
 Response: TypeAlias = Literal["bounce", "slide", "stop", "remove", "pass"]
 
@@ -159,25 +161,44 @@ class Holdings:
         copy._riders = {parent: set(riders) for parent, riders in self._riders.items()}
         return copy
 
-    def levels(self) -> set[Level]:
-        """Every level that is held."""
-        held = [*self._parts.values(), *self._pinned]
-        return {parts["level"] for parts in held if parts.get("level") is not None}
+    @classmethod
+    def of_loans(cls, loans: NDArray[Any], offered: Iterable[Native]) -> "Holdings":
+        """What the library says that its bodies borrow, all of which is among those offered."""
+        at: dict[int, Any] = {_core.address(thing._handle): thing for thing in offered}
+        holdings = cls()
+
+        @cache
+        def parts(level: int, hull: int, region: int, radius: float) -> Parts:
+            shape = at[hull]._rounded_by(radius) if hull else None
+            return {"shape": shape, "level": at.get(level), "region": at.get(region)}
+
+        for body, parent, *borrowed in loans.tolist():
+            holdings._parts[body] = parts(*borrowed)
+            if parent:
+                holdings._riders.setdefault(parent, set()).add(body)
+        return holdings
+
+    def held(self, kind: type[N]) -> list[N]:
+        """Every level, hull or region that is held, in the order of their oldest bodies."""
+        each = [*(self._parts[body] for body in sorted(self._parts)), *self._pinned]
+        groups = (p if isinstance(p, list) else [p] for parts in each for p in parts.values())
+        return list(dict.fromkeys(p for group in groups for p in group if isinstance(p, kind)))
 
     def parts_of(self, body: int) -> Parts:
         """What one body points to."""
         return self._parts.get(body, {})
 
     @contextmanager
-    def pinning(self, parts: Parts) -> Iterator[None]:
+    def pinning(self, *parts: Parts) -> Iterator[None]:
         """Covers the time from a call until its `hold`. An interrupt there pins them for good."""
-        self._pinned.append(parts)
+        before = len(self._pinned)
+        self._pinned += parts
         try:
             yield
         except ValueError:
-            self._pinned.pop()
+            del self._pinned[before:]
             raise
-        self._pinned.pop()
+        del self._pinned[before:]
 
     def hold(self, bodies: Ids, parents: Ids, parts: Parts) -> None:
         """Notes what some new bodies point to, or what one that was changed now does."""

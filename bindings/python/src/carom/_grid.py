@@ -18,11 +18,13 @@ from ._arrays import (
     numbers,
     one_or_each,
     real,
+    selection,
     vector,
     vectors,
 )
+from ._constants import CELL_SURFACES, MAX_TILE_CORNERS
 from ._level import Level
-from ._library import SPACES, Error, constants, locate
+from ._library import SPACES, Error, locate
 from ._structs import choice, fill
 
 Side: TypeAlias = Literal["low_x", "high_x", "low_y", "high_y"]
@@ -47,7 +49,7 @@ class Tile:
     def _made_by(cls, maker: str, category: int, tag: int, *arguments: object) -> Self:
         tile = _SPACE.zeros("tile")
         _SPACE.ask(maker, *arguments, tile)
-        return cls(tile["corners"][: tile["corner_count"]], tile["one_way"], category, tag)
+        return cls(*_outline(tile), category, tag)
 
     @classmethod
     def empty(cls) -> Self:
@@ -75,6 +77,10 @@ class Tile:
         return cls._made_by("tile_one_way", category, tag, choice(side, "side", "carom_side"))
 
 
+def _outline(tile: NDArray[Any]) -> tuple[Floats, Floats]:
+    return tile["corners"][: tile["corner_count"]], tile["one_way"]
+
+
 def _packed_palette(palette: Sequence[Tile]) -> NDArray[Any]:
     packed = _SPACE.zeros("tile", len(palette))
     for row, tile in enumerate(palette):
@@ -82,8 +88,8 @@ def _packed_palette(palette: Sequence[Tile]) -> NDArray[Any]:
             raise TypeError(f"palette: row {row}: expected a Tile, not {type(tile).__name__}")
         item, name = packed[row, ...], f"palette[{row}].corners"
         corners = vectors(tile.corners, name, _SPACE)
-        if len(corners) > constants["MAX_TILE_CORNERS"]:
-            raise ValueError(f"{name}: there are more than {constants['MAX_TILE_CORNERS']:g}")
+        if len(corners) > MAX_TILE_CORNERS:
+            raise ValueError(f"{name}: there are more than {MAX_TILE_CORNERS}")
         _SPACE.ask("tile_empty", item)
         item["corner_count"], item["corners"][: len(corners)] = len(corners), corners
         values = {"one_way": tile.facing, "category": tile.category, "tag": tile.tag}
@@ -101,6 +107,8 @@ class Grid(Level):
     Everywhere else a cell is (x, y). `origin` is the low corner of cell (0, 0), and `cell_size` is
     one number or two.
     """
+
+    _made_afresh = Level._made_afresh | {"_cells", "_tiles", "_def", "_disabled"}
 
     def __init__(
         self,
@@ -129,6 +137,22 @@ class Grid(Level):
         except Error as error:
             raise locate(error, len(tiles), try_tiles) from None
         self._cells, self._tiles, self._def = indices, tiles, settings
+        # A bit for each surface. The library does not tell those of walls that are covered.
+        self._disabled = np.zeros(indices.shape, np.uint16)
+
+    def _make(self, *recipe: Any) -> None:
+        cells, palette, origin, cell_size, disabled = recipe
+        Grid.__init__(self, cells, palette, origin=origin, cell_size=cell_size)
+        self.set_enabled(disabled, False)
+
+    def _recipe(self) -> tuple[object, ...]:
+        palette = [Tile(*_outline(t), int(t["category"]), int(t["tag"])) for t in self._tiles]
+        with self._door:
+            cells, marked = self.cells, np.flatnonzero(self._disabled)
+            bits = self._disabled.flat[marked][:, np.newaxis] >> np.arange(CELL_SURFACES) & 1
+        rows, slots = np.nonzero(bits)
+        disabled = marked[rows] * CELL_SURFACES + slots
+        return cells, palette, self._def["origin"], self._def["cell_size"], disabled
 
     def __repr__(self) -> str:
         return f"<Grid of {self._cells.shape[1]} by {self._cells.shape[0]} cells>"
@@ -153,6 +177,23 @@ class Grid(Level):
         cells.flags.writeable = False
         return cells
 
+    def set_enabled(self, surfaces: ArrayLike, enabled: bool) -> None:
+        """Switches one surface or many off or on. Setting a cell switches its own on."""
+        listed = selection(surfaces, "surfaces")
+        cells, slots = np.divmod(listed, CELL_SURFACES)
+        bits = (1 << slots).astype(np.uint16)
+        with self._editing():
+            super().set_enabled(listed, enabled)
+            if enabled:
+                np.bitwise_and.at(self._disabled.ravel(), cells, ~bits)
+            else:
+                np.bitwise_or.at(self._disabled.ravel(), cells, bits)
+
+    def _put(self, cell: NDArray[np.int32], tile: int) -> None:
+        _SPACE.call("level_set_cell", self._handle, cell, tile)
+        x, y = cell.tolist()
+        self._cells[y, x], self._disabled[y, x] = tile, 0
+
     def get_cell(self, cell: ArrayLike) -> int:
         """Gives the index in the palette of a cell's tile."""
         return int(self._get("u4", "get_cell", _packed_cell(cell)))
@@ -161,8 +202,7 @@ class Grid(Level):
         """Puts a tile of the palette in a cell. It waits for any step to end."""
         packed, index = _packed_cell(cell), integer(tile, "tile")
         with self._editing():
-            _SPACE.call("level_set_cell", self._handle, packed, index)
-            self._cells[packed[1], packed[0]] = index
+            self._put(packed, index)
 
     def set_cells(self, cells: ArrayLike, tiles: ArrayLike) -> None:
         """The same for rows of (x, y), with one tile or one each. If any is bad, none is set."""
@@ -173,8 +213,7 @@ class Grid(Level):
         check(indices < len(self._tiles), "tiles", "is past the palette")
         with self._editing():
             for place, index in zip(places, np.broadcast_to(indices, len(places)), strict=True):
-                _SPACE.call("level_set_cell", self._handle, place, int(index))
-                self._cells[place[1], place[0]] = index
+                self._put(place, int(index))
 
     def get_surface_cell(self, surface: Integer) -> tuple[int, int]:
         """The cell that a surface belongs to, as for a hit, a contact or an impact."""

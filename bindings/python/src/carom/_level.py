@@ -3,7 +3,7 @@
 import math
 import os
 from functools import partial
-from typing import Any, Self, Unpack, cast
+from typing import Any, Unpack, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +30,10 @@ from ._arrays import (
     vector,
     vectors,
 )
+from ._constants import SURFACE_DISABLED, SURFACE_ONE_WAY
 from ._files import LevelFile, LoadSettings
 from ._level_records import Fill, Hit, LevelContact, LevelSettings, LevelStats, Nearest, Surface
-from ._library import SPACES, constants
+from ._library import SPACES
 from ._picture import Picture, draw
 from ._shapes import PoseLike, Shape, packed_shape, placed, unpacked_manifold
 from ._sharing import Shared
@@ -45,9 +46,6 @@ from ._structs import (
     record,
     record_if_found,
 )
-
-SURFACE_ONE_WAY = int(constants["SURFACE_ONE_WAY"])
-SURFACE_DISABLED = int(constants["SURFACE_DISABLED"])
 
 # Bit k of a corner's number says which end of axis k it is at. The fronts face inwards.
 _ROOM_WALLS = [(0, 1), (1, 3), (3, 2), (2, 0)]
@@ -103,6 +101,16 @@ class Level(Shared):
         arrays = points, len(points), surfaces, len(surfaces)
         with naming(plain):
             self._own(space, space.call("level_create", packed, *arrays, is_long=True))
+        self._settings = plain
+
+    def _make(self, corners: Floats, settings: LevelSettings) -> None:
+        Level.__init__(self, corners, **settings)
+
+    def _recipe(self) -> tuple[object, ...]:
+        surfaces = self._list("surface", "list_surfaces", 0, guess=self.stats.surfaces)
+        names = {"flags": "flags", "categories": "category", "tags": "tag"}
+        lists = {setting: surfaces[field] for setting, field in names.items()}
+        return surfaces["corners"], self._settings | lists
 
     @staticmethod
     def room(box: ArrayLike) -> "Level":
@@ -136,9 +144,6 @@ class Level(Shared):
         level.file = file
         return level
 
-    def __copy__(self) -> Self:
-        raise TypeError("a level cannot be copied, but worlds and threads may share it")
-
     def __repr__(self) -> str:
         return f"<{self.dimensions}D Level of {self.stats.surfaces} surfaces>"
 
@@ -168,7 +173,8 @@ class Level(Shared):
         return self.file.up if self.file else np.eye(self.dimensions, dtype=np.float32)[1]
 
     def _list_surfaces(self) -> NDArray[Any]:
-        return self._list("surface", "list_surfaces", guess=min(self.stats.surfaces, 1 << 20))
+        guess = min(self.stats.surfaces, 1 << 20)
+        return self._list("surface", "list_surfaces", SURFACE_DISABLED, guess=guess)
 
     def _get(self, kind: str, function: str, *arguments: object) -> NDArray[Any]:
         return self._space.get(kind, f"level_{function}", self._handle, *arguments)
@@ -201,6 +207,10 @@ class Level(Shared):
     def bounds(self) -> Floats:
         """The minimum and then the maximum of the surfaces."""
         return self._get("bounds", "get_bounds")
+
+    def hash(self) -> int:
+        """A hash of the surfaces or cells as they are now, by which a snapshot names the level."""
+        return int(self._space.ask("level_hash", self._handle))
 
     def get_surface(self, index: Integer) -> Surface:
         """Reads a surface, whether or not it is enabled."""

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from os.path import commonprefix
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+
+R = TypeVar("R", bound="Remade")
 
 
 class Error(ValueError):
@@ -87,9 +89,6 @@ def learn(module: ModuleType) -> None:
 
 
 learn(_core)
-
-NO_INDEX = int(constants["NO_INDEX"])
-NO_BODY = 0
 
 
 def ask(name: str, *arguments: object, is_long: bool = False) -> Any:
@@ -215,7 +214,29 @@ def _space(dimensions: int) -> Space:
     return SPACES[dimensions]
 
 
-class Native:
+class Remade:
+    """Is pickled, and copied, as a recipe for the library's object, and its other attributes."""
+
+    _made_afresh: ClassVar[set[str]] = {"_space", "_handle"}
+    _make: Callable[..., None]
+
+    def _recipe(self) -> tuple[object, ...]:
+        """Arguments from which `_make` makes an equal object on any platform."""
+        raise NotImplementedError
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rest = {name: value for name, value in vars(self).items() if name not in self._made_afresh}
+        return remake, (type(self), *self._recipe()), rest
+
+
+def remake(kind: type[R], *recipe: object) -> R:
+    """Follows a recipe. Pickles name this function."""
+    made = kind.__new__(kind)
+    made._make(*recipe)
+    return made
+
+
+class Native(Remade):
     """Owns an object of the library, which is destroyed with the last reference to `_handle`."""
 
     _space: Space

@@ -8,8 +8,9 @@ from typing import Any, TypedDict, Unpack
 from numpy.typing import NDArray
 
 from ._arrays import ArrayLike, Floats, Integer, numbers, real, space_of, vector
+from ._constants import MAX_CONTACTS
 from ._level import Level
-from ._library import constants, handle_of
+from ._library import handle_of
 from ._shapes import Hull, Shape, packed_shape
 from ._structs import Filter, check_keywords, fill, record, record_if_found
 from ._world import World
@@ -113,7 +114,7 @@ class Mover:
         """
         space = self._space
         way, seconds = vector(move, "move", space), real(duration, "duration")
-        touches = space.zeros("mover_touch", int(constants["MAX_CONTACTS"]))
+        touches = space.zeros("mover_touch", MAX_CONTACTS)
         log = space.default("mover_log")
         log["touches"], log["touch_capacity"] = touches.ctypes.data, len(touches)
         room = 8

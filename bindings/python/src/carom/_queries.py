@@ -14,7 +14,7 @@ from ._shapes import PoseLike, Shape, packed_shape, placed, position_of
 from ._structs import Filter, make_def, packed_rotation, record, record_if_found
 
 
-class Query(TypedDict, total=False):
+class QuerySettings(TypedDict, total=False):
     """What a query looks at: by default, everything solid.
 
     It meets what a body with this `filter` and `group` would, less the body to `ignore` and its
@@ -59,14 +59,16 @@ class WorldContact:
 class Queries(Bodies):
     """The part of `World` that answers questions. NO_BODY stands for the world's own level."""
 
-    def _asking(self, query: Query, *arguments: object) -> tuple[object, ...]:
-        return self._handle, *arguments, make_def(self._space, "query_def", Query, query)
+    def _asking(self, query: QuerySettings, *arguments: object) -> tuple[object, ...]:
+        return self._handle, *arguments, make_def(self._space, "query_def", QuerySettings, query)
 
-    def _cast(self, function: str, query: Query, *arguments: object) -> WorldHit | None:
+    def _cast(self, function: str, query: QuerySettings, *arguments: object) -> WorldHit | None:
         hit = self._space.get("world_hit", f"world_{function}", *self._asking(query, *arguments))
         return record_if_found(WorldHit, self._space, "world_hit", hit)
 
-    def _list(self, kind: str, function: str, query: Query, *arguments: object) -> NDArray[Any]:
+    def _list(
+        self, kind: str, function: str, query: QuerySettings, *arguments: object
+    ) -> NDArray[Any]:
         asked = self._asking(query, *arguments)
         return self._space.listed(kind, f"world_{function}", *asked, is_long=True)
 
@@ -74,7 +76,7 @@ class Queries(Bodies):
         return self._space_for(position_of(pose), "position")
 
     def cast_ray(
-        self, start: ArrayLike, move: ArrayLike, **query: Unpack[Query]
+        self, start: ArrayLike, move: ArrayLike, **query: Unpack[QuerySettings]
     ) -> WorldHit | None:
         """Finds the first thing that a ray touches after leaving its start."""
         with self._lock:
@@ -83,7 +85,7 @@ class Queries(Bodies):
             return self._cast("cast_ray", query, *ray)
 
     def cast_shape(
-        self, shape: Shape, start: PoseLike, move: ArrayLike, **query: Unpack[Query]
+        self, shape: Shape, start: PoseLike, move: ArrayLike, **query: Unpack[QuerySettings]
     ) -> WorldHit | None:
         """Finds where a moving shape first touches something, with all else still."""
         with self._lock:
@@ -97,7 +99,7 @@ class Queries(Bodies):
         rotation: ArrayLike | None,
         starts: ArrayLike,
         moves: ArrayLike,
-        query: Query,
+        query: QuerySettings,
     ) -> Records:
         given = numbers(starts, "starts")
         with self._lock:
@@ -109,7 +111,9 @@ class Queries(Bodies):
             space.call("world_cast_each", *asked, hits, is_long=True)
         return hits
 
-    def cast_rays(self, starts: ArrayLike, moves: ArrayLike, **query: Unpack[Query]) -> Records:
+    def cast_rays(
+        self, starts: ArrayLike, moves: ArrayLike, **query: Unpack[QuerySettings]
+    ) -> Records:
         """Casts a batch of rays, which may share one start or one move.
 
         The result has the fields of `WorldHit`, and `found`.
@@ -123,24 +127,24 @@ class Queries(Bodies):
         moves: ArrayLike,
         *,
         rotation: ArrayLike | None = None,
-        **query: Unpack[Query],
+        **query: Unpack[QuerySettings],
     ) -> Records:
         """The same for one shape along many paths."""
         return self._cast_many(shape, rotation, starts, moves, query)
 
-    def query_shape(self, shape: Shape, pose: PoseLike, **query: Unpack[Query]) -> Ids:
+    def query_shape(self, shape: Shape, pose: PoseLike, **query: Unpack[QuerySettings]) -> Ids:
         """Lists, by rising id, the bodies that a shape overlaps or touches."""
         with self._lock:
             where = placed(shape, pose, self._space_for_pose(pose))
             return self._list("u8", "query_shape", query, *where)
 
-    def query_point(self, point: ArrayLike, **query: Unpack[Query]) -> Ids:
+    def query_point(self, point: ArrayLike, **query: Unpack[QuerySettings]) -> Ids:
         """The same for a point."""
         with self._lock:
             where = vector(point, "point", self._space_for(point, "point"))
             return self._list("u8", "query_point", query, where)
 
-    def query_region(self, region: Region, **query: Unpack[Query]) -> Ids:
+    def query_region(self, region: Region, **query: Unpack[QuerySettings]) -> Ids:
         """Lists, by rising id, the bodies other than levels that are not outside a region."""
         with self._lock:
             if isinstance(region, Region):
@@ -148,7 +152,7 @@ class Queries(Bodies):
             return self._list("u8", "query_region", query, handle_of(region, Region, self._space))
 
     def find_nearest(
-        self, point: ArrayLike, range: float = math.inf, **query: Unpack[Query]
+        self, point: ArrayLike, range: float = math.inf, **query: Unpack[QuerySettings]
     ) -> WorldContact | None:
         """Finds the body or surface that is nearest to a point, within `range`."""
         with self._lock:
@@ -159,7 +163,7 @@ class Queries(Bodies):
         return record(WorldContact, space, "world_contact", nearest) if found else None
 
     def collide_shape(
-        self, shape: Shape, pose: PoseLike, **query: Unpack[Query]
+        self, shape: Shape, pose: PoseLike, **query: Unpack[QuerySettings]
     ) -> list[WorldContact]:
         """Lists a shape's contacts, deepest first. Faces in one plane share a contact."""
         with self._lock:

@@ -21,7 +21,7 @@ from ._arrays import (
     vector,
     vectors,
 )
-from ._library import SPACES, Error, Native, Space, locate, spellings
+from ._library import SPACES, Error, Native, Space, locate, remake, spellings
 from ._shapes import PoseLike, packed_pose
 from ._structs import choice, unpacked
 
@@ -54,16 +54,22 @@ class Region(Native):
             ]
         )
         check(planes[:, :-1].any(axis=1), "normals", "is zero")
-        self._own(space, space.call("region_create", None, planes, len(planes)))
+        self._make(space, "region_create", planes, len(planes))
+
+    def _make(self, space: Space, function: str, *arguments: object) -> None:
+        self._own(space, space.call(function, None, *arguments))
+        self._call = function, *arguments
+
+    def _recipe(self) -> tuple[object, ...]:
+        # A region of this one's planes could differ, since its normals would be rounded again.
+        return self._space, *self._call
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
     @classmethod
     def _create(cls, space: Space, kind: str, *arguments: object) -> Self:
-        region = cls.__new__(cls)
-        region._own(space, space.call(f"region_create_{kind}", None, *arguments))
-        return region
+        return remake(cls, space, f"region_create_{kind}", *arguments)
 
     @classmethod
     def box(cls, box: ArrayLike) -> Self:

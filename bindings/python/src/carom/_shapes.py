@@ -182,6 +182,17 @@ class Box(_Stretched):
         check(self._half >= 0, "half", "has a negative extent", has_rows=False)
 
 
+@dataclass(frozen=True, slots=True)
+class HullStats:
+    """`dimensions` is 0 for a point, 1 for a segment, 2 for a polygon and 3 for a polyhedron."""
+
+    dimensions: int
+    vertices: int
+    edges: int
+    faces: int
+    bytes: int
+
+
 class Hull(Shape, Native):
     """The convex hull of some points, rounded by a further `radius`. It may have 128 corners."""
 
@@ -191,8 +202,22 @@ class Hull(Shape, Native):
         super().__init__(radius)
         given = numbers(points, "points")
         space = space_of(given, "points", 2)
-        corners = vectors(given, "points", space)
-        self._own(space, space.call("hull_create", None, corners, len(corners), is_long=True))
+        self._make(space, vectors(given, "points", space))
+
+    def _make(self, space: Space, points: Floats) -> None:
+        self._own(space, space.call("hull_create", None, points, len(points), is_long=True))
+        self._points = points
+
+    def _recipe(self) -> tuple[object, ...]:
+        return self._space, self._points
+
+    def _rounded_by(self, radius: float) -> Self:
+        """The same object of the library's, with that radius."""
+        if np.float32(self._radius) == radius:
+            return self
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self), _radius=radius)
+        return twin
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -205,8 +230,11 @@ class Hull(Shape, Native):
     def __repr__(self) -> str:
         return f"Hull({self.vertices.tolist()}, radius={self._radius})"
 
-    def _count(self, what: str) -> range:
-        return range(self._space.fetched("hull_stats", "hull_get_stats", self._handle)[what])
+    @property
+    def stats(self) -> HullStats:
+        """The counts of its parts and bytes."""
+        stats = self._space.fetched("hull_stats", "hull_get_stats", self._handle)
+        return record(HullStats, self._space, "hull_stats", stats)
 
     @property
     def vertices(self) -> Floats:
@@ -217,7 +245,8 @@ class Hull(Shape, Native):
     def edges(self) -> Indices:
         """For each edge, the two vertices that it joins."""
         ends = [
-            self._space.get("2u4", "hull_get_edge", self._handle, k) for k in self._count("edges")
+            self._space.get("2u4", "hull_get_edge", self._handle, k)
+            for k in range(self.stats.edges)
         ]
         return np.array(ends, np.intp).reshape(-1, 2)
 
@@ -225,7 +254,7 @@ class Hull(Shape, Native):
     def faces(self) -> list[tuple[Floats, Indices]]:
         """For each face, its outward normal and its vertices, anticlockwise from outside."""
         faces = []
-        for face in self._count("faces"):
+        for face in range(self.stats.faces):
             normal = self._space.zeros("vec")
             corners = self._space.listed("u4", "hull_get_face", self._handle, face, normal)
             faces.append((normal, corners.astype(np.intp)))

@@ -16,6 +16,8 @@ class Shared(Native):
     it holds its lock.
     """
 
+    _made_afresh = Native._made_afresh | {"_door", "_readers"}
+
     def _own(self, space: Space, handle: object) -> None:
         super()._own(space, handle)
         self._door = threading.RLock()

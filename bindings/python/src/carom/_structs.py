@@ -22,7 +22,7 @@ from ._arrays import (
 )
 from ._library import Error, Field, Space, ask, choices, fields, spellings
 
-Simd: TypeAlias = Literal["auto", "scalar", "sse2", "avx2", "avx512", "neon"]
+Simd: TypeAlias = Literal["auto", "scalar", "sse2", "avx2", "avx512", "neon", "simd128"]
 T = TypeVar("T")
 
 
@@ -40,6 +40,14 @@ def simd_resolve(cap: Simd = "auto") -> Simd:
     """The instruction set that an object with the setting `simd=cap` uses on this processor."""
     resolved = ask("carom_simd_resolve", choice(cap, "cap", "carom_simd"))
     return cast(Simd, spellings["carom_simd"][resolved])
+
+
+def arithmetic_is_standard() -> bool:
+    """Whether this thread rounds to nearest and keeps denormals, as the same bits everywhere need.
+
+    Importing a module that was built with fast maths can switch that off.
+    """
+    return bool(ask("carom_arithmetic_is_standard"))
 
 
 def packed_filter(given: Filter | None) -> NDArray[np.uint32] | None:

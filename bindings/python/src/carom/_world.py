@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypedDict, Unpack
+from typing import Any, Literal, Self, TypedDict, Unpack, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from ._arrays import ArrayLike, Floats, Records, outwards, real, vector
 from ._body_defs import Holdings
 from ._level import Level
-from ._library import SPACES, handle_of, lent, spellings
+from ._library import SPACES, Remade, handle_of, lent, spellings
 from ._pairs import Method
 from ._picture import Picture, draw, finest_detail
 from ._queries import Queries
-from ._structs import Simd, make_def, naming, record, spelled
+from ._snapshots import Snapshots
+from ._structs import Simd, make_def, naming, record, spelled, unpacked
 
 
 class WorldSettings(TypedDict, total=False):
@@ -55,12 +56,14 @@ class WorldStats:
     exhausted_bodies: int
 
 
-class World(Queries):
+class World(Queries, Snapshots, Remade):
     """Bodies that move, and meet each other and levels in the order in which that happens.
 
     The dimensions are those of the level, the gravity, the bounds or else the first body. Calls
-    from several threads take turns.
+    from several threads take turns. A pickle or a deep copy has its own levels, as they are now.
     """
+
+    _made_afresh = Remade._made_afresh | {"_def", "_level", "_holdings", "_ids", "_lock"}
 
     def __init__(
         self,
@@ -84,7 +87,6 @@ class World(Queries):
         with naming(settings):
             self._handle, self._space = space.call("world_create", self._def, ground), space
         self._is_settled = level is not None or dimensions is not None
-        self._gravity: Floats | None = None
         if gravity is not None:
             self.gravity = gravity
         if bounds is not None:
@@ -97,15 +99,21 @@ class World(Queries):
             handle = self._space.call("world_copy", self._handle, is_long=True)
             vars(copy).update(vars(self), _handle=handle, _holdings=self._holdings.copy())
             copy._def, copy._lock = self._def.copy(), threading.RLock()
-        for level in {copy._level, *copy._holdings.levels()}:
+        for level in {copy._level, *copy._holdings.held(Level)}:
             copy._join({"level": level})
         return copy
 
     def __copy__(self) -> Self:
         return self.copy()
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
+    def _make(self, *recipe: Any) -> None:
+        level, dimensions, settings, snapshot, assets = recipe
+        World.__init__(self, level, dimensions=dimensions, **settings)
+        self.restore(snapshot, **assets)
+
+    def _recipe(self) -> tuple[object, ...]:
+        with self._lock:
+            return self._level, self.dimensions, self.settings, self.save(), self.assets
 
     def __repr__(self) -> str:
         return f"<{self.dimensions}D World of {len(self)} bodies>"
@@ -121,9 +129,20 @@ class World(Queries):
         return self._level
 
     @property
+    def settings(self) -> WorldSettings:
+        """A copy of the settings as they are now."""
+        with self._lock:
+            packed = self._space.default("world_def")
+            self._call("get_def", packed)
+        values = unpacked(self._space, "world_def", packed)
+        values["threads"] = int(packed["threads"]["count"])
+        return cast(WorldSettings, {name: values[name] for name in WorldSettings.__annotations__})
+
+    @property
     def gravity(self) -> Floats:
         """The acceleration of dynamic bodies, before each one's own scale."""
-        gravity = self._space.zeros("vec") if self._gravity is None else self._gravity.copy()
+        with self._lock:
+            gravity = self._space.get("vec", "world_get_gravity", self._handle)
         gravity.flags.writeable = False
         return gravity
 
@@ -132,12 +151,12 @@ class World(Queries):
         with self._lock:
             packed = vector(gravity, "gravity", self._space_for(gravity, "gravity"))
             self._call("set_gravity", packed)
-            self._gravity, self._is_settled = packed, True
+            self._is_settled = True
 
     @property
     def allow_sleep(self) -> bool:
         """Whether bodies that have come to rest may sleep. Forbidding it wakes them all."""
-        return bool(self._def["allow_sleep"])
+        return self.settings["allow_sleep"]
 
     @allow_sleep.setter
     def allow_sleep(self, allowed: bool) -> None:
