@@ -7,7 +7,7 @@ export default defineConfig(
   globalIgnores(['build*/', '**/build/', '**/dist/', '**/generated/']),
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
-  { files: ['**/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.{js,mjs}'], languageOptions: { globals: globals.node } },
   // These run some of their functions in a page.
   { files: ['playground/tests/**'], languageOptions: { globals: globals.browser } },
   {

@@ -147,6 +147,19 @@ static void step(NAME(world) * world)
     end();
 }
 
+static void save(const NAME(world) * world, const NAME(level) * level)
+{
+    static unsigned char bytes[1 << 18];
+    size_t size;
+    check(NAME(world_save)(world, bytes, sizeof bytes, &size));
+    begin("save");
+    printf(",\"levelHash\":\"%" PRIu64 "\",\"bytes\":\"", NAME(level_hash)(level));
+    for (size_t k = 0; k < size; k++)
+        printf("%02x", bytes[k]);
+    printf("\"");
+    end();
+}
+
 static void cast(const NAME(level) * level, const NAME(hull) * hull)
 {
     NAME(shape) shape = below(2) ? random_shape(hull) : NAME(ball)(0);
@@ -197,8 +210,11 @@ int main(void)
     NAME(mover) mover = NAME(mover_make)(NAME(capsule)(random_vec(0, 0.5f), 0.5f), (vec){0});
     for (int k = 0; k < MOVES; k++)
         walk(&mover, world);
-    for (int k = 0; k < STEPS; k++)
+    for (int k = 0; k < STEPS; k++) {
+        if (k == STEPS / 2)
+            save(world, level);
         step(world);
+    }
     for (int k = 0; k < CASTS; k++)
         cast(level, hull);
 

@@ -68,7 +68,17 @@ export function putArray<A>(
   return address;
 }
 
-/** The same, or a null pointer if there is no array. */
+/** Copies in the bytes of a buffer, or of any view of one, and says how many there are. */
+export function putBytes(source: unknown, name: string): [address: number, size: number] {
+  let bytes: Uint8Array;
+  if (source instanceof ArrayBuffer) bytes = new Uint8Array(source);
+  else if (ArrayBuffer.isView(source))
+    bytes = new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  else return codecs.refuse(name, 'an ArrayBuffer or a typed array', source);
+  return [putArray(uint8s, bytes, bytes.length, name), bytes.length];
+}
+
+/** As `putArray`, or a null pointer if there is no array. */
 export function putOptionalArray<A>(
   element: Element<A>,
   values: unknown,

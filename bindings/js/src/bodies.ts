@@ -2,7 +2,6 @@ import { bodies, bodyList, countOf, flat, floats, putArray, Table } from './arra
 import { list, output, put, putMany, reserve, run, scope } from './calls.js';
 import { asOptions, body, bool, uint64 } from './codecs.js';
 import { check } from './error.js';
-import { NO_BODY } from './generated/constants.js';
 import { bodyKind } from './generated/layouts.js';
 import type { MirroredFunctions } from './generated/signatures.js';
 import type { Body, BodyDef, BodyKind, Pose, Rotation, Shape, Vec } from './generated/types.js';
@@ -27,11 +26,13 @@ const idOf = (id: unknown): Body => body.encode(id, 'id');
 /** The part of a `World` that makes, reads, changes and removes bodies. */
 export abstract class Bodies<D extends 2 | 3> extends Resource<D> {
   /** @internal */
-  readonly loans = new Loans((id, resource) => {
-    if (id === NO_BODY) return true; // The world's own level.
-    if (!this.hasBody(id)) return false;
-    const { shape, level, region } = this.getBody(id);
-    return resource === shape.hull || resource === level || resource === region;
+  readonly loans = new Loans({
+    list: () => this.listBodies(),
+    partsOf: (id) => {
+      if (!this.hasBody(id)) return [];
+      const { shape, level, region } = this.getBody(id);
+      return [shape.hull, level, region];
+    },
   });
 
   /**

@@ -6,3 +6,4 @@ export * from './generated/constants.js';
 export type { Hits, LevelDef } from './level.js';
 export { init, memoryBytes, type ModuleSource, version } from './module.js';
 export { ball, box, capsule, hullShape } from './shapes.js';
+export { simdResolve } from './simd.js';

@@ -100,6 +100,11 @@ export abstract class Level<D extends 2 | 3> extends Resource<D> {
     return layouts.levelStats.read(this.d.c.level_get_stats(this.address));
   }
 
+  /** A hash of the surfaces or cells as they are now, by which a snapshot names the level. */
+  hash(): bigint {
+    return BigInt.asUintN(64, this.d.c.level_hash(this.address));
+  }
+
   /** The bounds of the surfaces; all zero if there are none. */
   getBounds(): Bounds<D> {
     const { d } = this;

@@ -1,7 +1,8 @@
-import { bodyList } from './arrays.js';
+import { bodyList, flat, putBytes, uint8s } from './arrays.js';
+import { type Assets, putAssets } from './assets.js';
 import { Bodies } from './bodies.js';
-import { borrow, list, objects, output, putOptional, reserve, run, scope } from './calls.js';
-import { bool, float } from './codecs.js';
+import { borrow, list, objects, output, put, putOptional, reserve, run, scope } from './calls.js';
+import { bool, float, uint32 } from './codecs.js';
 import { check } from './error.js';
 import { NO_BODY } from './generated/constants.js';
 import * as layouts from './generated/layouts.js';
@@ -9,7 +10,7 @@ import type * as types from './generated/types.js';
 import type { Bounds, Pose, QueryDef, Shape, Vec, WorldDef, WorldHit } from './generated/types.js';
 import type { Level } from './level.js';
 import type { Region } from './region.js';
-import type { Maker } from './resource.js';
+import type { Maker, Resource } from './resource.js';
 
 const putQuery = (query: unknown): number => putOptional(layouts.queryDef, query, 'query');
 
@@ -40,6 +41,46 @@ export abstract class World<D extends 2 | 3> extends Bodies<D> {
     const copy = new Type((d, result) => d.c.world_copy(this.address, result));
     this.loans.copyTo(copy.loans);
     return copy;
+  }
+
+  /**
+   * All that decides the world's future, as the same bytes on every platform. It has only a hash of
+   * each level, hull and region.
+   * @param into If they fit, they go into the start of this array, and that part is returned.
+   */
+  save(into?: Uint8Array): Uint8Array {
+    const reader = flat(uint8s, 1, into);
+    const size = output(uint32, (result) => this.d.c.world_save(this.address, 0, 0, result));
+    return list(reader, (...bytes) => this.d.c.world_save(this.address, ...bytes), size);
+  }
+
+  /**
+   * Takes the state in a snapshot, and then steps to the same bits, ids and events. The world's own
+   * level must be as it was then. What the bodies need is found among `assets` and what the world
+   * uses now. Any bytes are safe, and a refusal leaves the world as it was.
+   */
+  restore(snapshot: ArrayBuffer | ArrayBufferView, assets: Assets<D> = {}): void {
+    const { d } = this;
+    run(() =>
+      d.c.world_restore(this.address, ...putBytes(snapshot, 'snapshot'), putAssets(d, assets)),
+    );
+    const offered = [assets.levels, assets.hulls, assets.regions];
+    this.loans.recordRestore(
+      offered.flatMap((objects): Resource<D>[] => objects ?? []).filter(Boolean),
+    );
+  }
+
+  /** The settings as they are now. */
+  getDef(): Required<WorldDef> {
+    return scope(() => {
+      const def = put(layouts.worldDef, {}, 'def');
+      check(this.d.c.world_get_def(this.address, def));
+      return layouts.worldDef.read(def);
+    });
+  }
+
+  getGravity(): Vec<D> {
+    return output(this.d.layouts.vec, (result) => this.d.c.world_get_gravity(this.address, result));
   }
 
   /** Sets the acceleration of dynamic bodies, before each one's own scale. */

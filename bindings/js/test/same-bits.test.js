@@ -64,6 +64,12 @@ inBothDimensions(({ carom, axes, vec, flat }) => {
         assert.deepEqual([world.getImpacts().length, world.getEvents().length], [impacts, events]);
         if (lastPoint) assertSameFloats(flat(world.getImpacts().at(-1).point), lastPoint);
       },
+      save({ bytes, levelHash }) {
+        assert.equal(level.hash(), BigInt(levelHash));
+        assert.equal(Buffer.from(world.save()).toString('hex'), bytes);
+        world = new carom.World(level, { simd, broad });
+        world.restore(Buffer.from(bytes, 'hex'), { hulls: [hull] });
+      },
       cast(entry) {
         const hit = level.castShape(
           shapeOf(entry),
@@ -84,6 +90,7 @@ inBothDimensions(({ carom, axes, vec, flat }) => {
   test('the native scene is a busy one', () => {
     const total = (key) => entries('step').reduce((sum, step) => sum + step[key], 0);
     assert.ok(total('impacts') > 300 && total('events') > 50);
+    assert.equal(entries('save').length, 1);
     assert.ok(entries('cast').filter((cast) => cast.vectors).length > 50);
     assert.ok(entries('walk').filter((walk) => walk.touches.includes(1)).length > 10);
   });

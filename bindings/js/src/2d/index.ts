@@ -1,3 +1,4 @@
+import type { Assets as AnyAssets } from '../assets.js';
 import { BoxSet as AnyBoxSet } from '../box-set.js';
 import { Broad as AnyBroad } from '../broad.js';
 import { plane } from '../dimension.js';
@@ -12,6 +13,7 @@ export * from './grid.js';
 export { Level } from './level.js';
 export { Region } from './region.js';
 
+export type Assets = AnyAssets<2>;
 export type MoverLog = AnyMoverLog<2>;
 
 /** Tests of shapes that need no world. */

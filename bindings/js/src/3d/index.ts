@@ -1,3 +1,4 @@
+import type { Assets as AnyAssets } from '../assets.js';
 import { BoxSet as AnyBoxSet } from '../box-set.js';
 import { Broad as AnyBroad } from '../broad.js';
 import { space } from '../dimension.js';
@@ -13,6 +14,7 @@ export * from './triangle.js';
 export { Level } from './level.js';
 export { Region } from './region.js';
 
+export type Assets = AnyAssets<3>;
 export type MoverLog = AnyMoverLog<3>;
 
 /** Tests of shapes that need no world. */
