@@ -39,7 +39,8 @@ static bool wins_tie(event a, event b, const body *bodies)
         return bodies[a.body].id < bodies[b.body].id;
     if (a.kind != b.kind)
         return a.kind > b.kind;
-    return a.kind == EVENT_PAIR && bodies[a.other].id < bodies[b.other].id;
+    // A body's own hits are foreseen in a set order, and keep it.
+    return a.kind == EVENT_PAIR ? bodies[a.other].id < bodies[b.other].id : a.other < b.other;
 }
 
 ALWAYS_INLINE bool precedes(event a, event b, const body *bodies)

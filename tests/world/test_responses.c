@@ -212,6 +212,24 @@ TEST(friction_holds_a_stack_on_a_slope_or_slows_it_by_coulombs_law)
     NAME(level_destroy)(ground);
 }
 
+TEST(bullets_that_start_inside_several_things_all_hit_the_deepest)
+{
+    enum { BULLETS = 9 };
+    crowd *c = crowd_create(NULL, NULL);
+    crowd_add(c, block(0.8, -5, 2, 5, 5, CAROM_BODY_STATIC));
+    crowd_add(c, block(-2, -5, -0.5, 5, 5, CAROM_BODY_STATIC));
+    crowd_add(c, block(-5, 0.7, 5, 2, 5, CAROM_BODY_STATIC));
+    body_def bullet = ball(xy(0, 0), xy(0, 0), 1);
+    bullet.response = CAROM_RESPONSE_REMOVE;
+    bullet.group = 1;
+    for (int k = 0; k < BULLETS; k++)
+        crowd_add(c, bullet);
+    crowd_step(c, 1, 1);
+    for (int k = 0; k < BULLETS; k++)
+        assert_true(departures_of(c, BULLETS)[k].other == c->ids[1]);
+    crowd_destroy(c);
+}
+
 TEST(damping_gravity_scale_and_impulses_change_velocity_as_stated)
 {
     crowd *c = crowd_create(NULL, NULL);
@@ -317,6 +335,7 @@ int main(void)
         cmocka_unit_test(a_bullet_ignores_its_own_group),
         cmocka_unit_test(friction_takes_its_share_of_a_blow),
         cmocka_unit_test(friction_holds_a_stack_on_a_slope_or_slows_it_by_coulombs_law),
+        cmocka_unit_test(bullets_that_start_inside_several_things_all_hit_the_deepest),
         cmocka_unit_test(damping_gravity_scale_and_impulses_change_velocity_as_stated),
         cmocka_unit_test(a_swept_move_meets_what_a_teleport_does_not),
         cmocka_unit_test(a_bad_def_is_refused_by_name_and_changes_nothing),
