@@ -15,17 +15,22 @@ static carom_status check_shift(const world *w, vec origin)
 
 /// A position that ends up farther from zero is rounded more coarsely, which could carry a thin
 /// body across what it rests on. Each such body first takes the gap that it will need there.
-static carom_status stand_thin_bodies_off(world *w, vec origin)
+/// A rehearsal moves none, and only takes the memory.
+static carom_status stand_thin_bodies_off(world *w, vec origin, bool is_rehearsal)
 {
     w->failure = CAROM_OK;
     for (uint32_t number = 0; number < set_count(&w->moving) && w->failure == CAROM_OK; number++) {
         const body *b = &w->moving.bodies.items[number];
-        const vec *place = &w->moving.legs.items[number].origin;
+        vec *place = &w->moving.legs.items[number].origin, before = *place;
         float grain = grain_at(vec_subtract(*place, origin), b->extent);
         double thickness = core_thickness(&detail_of(w, b)->core) + radius_of(w, b);
         if (thickness > gap_in_grains * grain || grain <= grain_at(*place, b->extent))
             continue;
         widen_gap(w, number, grain);
+        if (is_rehearsal) {
+            *place = before;
+            continue;
+        }
         set_teleport(&w->moving, number, *place);
         carry_riders(w, (body_ref){ROLE_MOVING, number});
     }
@@ -47,8 +52,9 @@ carom_status NAME(world_shift_origin)(world *w, vec origin)
     if (w == NULL)
         return CAROM_ERROR_NULL;
     TRY(check_shift(w, origin));
+    TRY(stand_thin_bodies_off(w, origin, true));
     wake_all(w);
-    TRY(stand_thin_bodies_off(w, origin));
+    TRY(stand_thin_bodies_off(w, origin, false));
     for (body_role role = 0; role < ROLE_GROUND; role++) {
         body_set *set = writable_set(w, role);
         for (uint32_t number = 0; number < set_count(set); number++)
