@@ -64,11 +64,32 @@ TEST(every_failed_allocation_in_a_tiled_map_is_reported)
     fail_each_allocation("a.tmx");
 }
 
+TEST(every_failed_allocation_in_a_table_is_reported)
+{
+    FILE *file = fopen("long.csv", "w");
+    for (int row = 0; row < 1000; row++)
+        fputs(row == 0 ? "x\n" : "1\n", file);
+    fclose(file);
+    carom_table *table = NULL;
+    int failures = 0;
+    for (; table == NULL; failures++) {
+        allocations_until_failure = failures;
+        carom_status status =
+            carom_table_load("long.csv", &(carom_column){"x", 0, 0}, 1, &table, NULL);
+        assert_int_equal(status,
+                         allocations_until_failure < 0 ? CAROM_ERROR_OUT_OF_MEMORY : CAROM_OK);
+    }
+    allocations_until_failure = -1;
+    assert_true(table->row_count == 999 && failures > 5);
+    carom_table_destroy(table);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_failed_allocation_is_reported),
         cmocka_unit_test(every_failed_allocation_in_a_tiled_map_is_reported),
+        cmocka_unit_test(every_failed_allocation_in_a_table_is_reported),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
 }

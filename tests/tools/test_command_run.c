@@ -184,12 +184,33 @@ TEST(a_failed_run_leaves_the_old_file_and_no_other)
     expect_failure(1, "carom run --bodies 1 >&-", "standard output: cannot write");
 }
 
+// The shell would have a job in the background ignore Ctrl-C, so it is the signal that comes from
+// one.
 TEST(an_interrupted_run_leaves_no_file)
 {
-    expect_output("'" COMMAND_PATH "' run --bodies 100 --steps 100000000 --events cut.csv & "
-                  "until [ -s cut.csv.* ]; do kill -0 $! || exit; done; "
-                  "{ kill $! $!; wait; } 2>/dev/null; echo cut*",
+    expect_output("for signal in INT TERM HUP; do sh -c '"
+                  "{ until [ -s cut.csv.* ]; do kill -0 $$ || exit; done; kill -$1 $$ $$; } & "
+                  "exec env --default-signal \"$0\" run --bodies 100 --steps 100000000 "
+                  "--events cut.csv --save cut.snapshot --picture cut.png' '" COMMAND_PATH
+                  "' $signal; "
+                  "done 2>/dev/null; echo cut*",
                   "cut*\n");
+}
+
+TEST(a_full_disk_or_a_closed_pipe_leaves_no_file)
+{
+    const char *const outputs[] = {"--picture part.png", "--picture part.svg", "--save part",
+                                   "--events part.csv"};
+    for (size_t k = 0; k < COUNT_OF(outputs); k++) {
+        char line[512];
+        snprintf(line, sizeof line,
+                 "set -- run --bodies 300 --steps 20 %s; "
+                 "{ (ulimit -f 1; carom $@ >/dev/null); (trap '' XFSZ; ulimit -f 1; carom $@); "
+                 "carom $@ >/dev/full; carom $@ --trace /dev/stdout | :; } >/dev/null 2>&1; "
+                 "echo part*",
+                 outputs[k]);
+        expect_output(line, "part*\n");
+    }
 }
 
 TEST(a_body_past_the_largest_coordinate_leaves_the_trace)
@@ -255,6 +276,7 @@ int main(void)
         cmocka_unit_test(the_check_counts_exactly_the_bodies_that_cross),
         cmocka_unit_test(a_failed_run_leaves_the_old_file_and_no_other),
         cmocka_unit_test(an_interrupted_run_leaves_no_file),
+        cmocka_unit_test(a_full_disk_or_a_closed_pipe_leaves_no_file),
         cmocka_unit_test(a_body_past_the_largest_coordinate_leaves_the_trace),
         cmocka_unit_test(a_resumed_run_goes_on_as_an_unbroken_one),
         cmocka_unit_test(a_snapshot_that_does_not_suit_is_refused_and_the_old_one_is_kept),

@@ -148,7 +148,7 @@ TEST(threads_give_the_same_bits)
 static outcome play_throng(throng_kind kind, size_t count, carom_threads threads, uint32_t share,
                            size_t *tiled)
 {
-    throng t = throng_create(kind, count, threads);
+    throng t = throng_create(kind, count, threads, (carom_allocator){0});
     outcome seen = {0};
     for (int step = 0; step < (share > 0 ? 8 : 4); step++) {
         if (share > 0)

@@ -1,4 +1,6 @@
 // A world when memory or the pair limit runs out.
+#include "throng.h"
+
 #include "story.h"
 #include "support/failing_allocator.h"
 
@@ -81,6 +83,30 @@ TEST(every_allocation_may_fail)
         fail_each_allocation(CAROM_BROAD_SECTORS);
 }
 
+TEST(every_allocation_of_a_step_on_threads_may_fail)
+{
+    allocation_log log = {0};
+    throng t =
+        throng_create(THRONG_MOTLEY, 100, (carom_threads){.count = 2}, logged_allocator(&log));
+    test_world *original = t.world;
+    size_t nth = 0, tiled = 0;
+    for (bool ran_out = true; ran_out; NAME(world_destroy)(t.world)) {
+        assert_ok(NAME(world_copy)(original, &t.world));
+        share_finely(t.world, 12);
+        log.fail_at = log.calls + ++nth;
+        carom_status status = NAME(world_step)(t.world, 1.0f / 64);
+        ran_out = allocation_failed(&log);
+        log.fail_at = 0;
+        assert_true(status == CAROM_OK || (status == CAROM_ERROR_OUT_OF_MEMORY && ran_out));
+        tiled += events_resolved_in_tiles(t.world);
+        assert_every_body_is_found(&t);
+        assert_ok(NAME(world_step)(t.world, 1.0f / 1024));
+    }
+    t.world = original;
+    throng_destroy(&t);
+    assert_true(nth > 30 && tiled > 0 && log.live_bytes == 0);
+}
+
 TEST(a_steady_crowd_steps_without_allocating)
 {
     room r = DIM == 2 ? box_room(0, 0, 80, 80, 0) : box_room(0, 0, 20, 20, 10);
@@ -125,6 +151,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_allocation_may_fail),
+        cmocka_unit_test(every_allocation_of_a_step_on_threads_may_fail),
         cmocka_unit_test(a_steady_crowd_steps_without_allocating),
         cmocka_unit_test(too_many_pairs_end_the_step_with_the_bodies_where_they_were),
     };

@@ -79,7 +79,8 @@ static inline body_def throng_body(throng_kind kind, vec place, rng *random)
 }
 
 /// The bodies stand on a lattice in a box, and their ids owe nothing to their places.
-static inline throng throng_create(throng_kind kind, size_t count, carom_threads threads)
+static inline throng throng_create(throng_kind kind, size_t count, carom_threads threads,
+                                   carom_allocator allocator)
 {
     const size_t across = (size_t)ceil(pow((double)count, 1.0 / DIM)), prime = 7919;
     const float pitch = 1.5f, half = (float)across * pitch / 2;
@@ -87,6 +88,7 @@ static inline throng throng_create(throng_kind kind, size_t count, carom_threads
                 count};
     carom_world_def def = carom_world_def_default();
     def.threads = threads;
+    def.allocator = allocator;
     def.impact_budget = kind == THRONG_MOTLEY ? 40 : 400;
     assert_ok(NAME(world_create)(&def, t.room.level, &t.world));
     assert_ok(NAME(world_set_gravity)(t.world, xy(0, kind == THRONG_FALLING ? -60 : 0)));
