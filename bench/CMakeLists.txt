@@ -1,6 +1,6 @@
 enable_language(CXX)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(bench_libraries REQUIRED IMPORTED_TARGET jansson box2d bullet)
+pkg_check_modules(bench_libraries REQUIRED IMPORTED_TARGET cairo jansson box2d bullet)
 find_package(fcl REQUIRED)
 find_library(embree_library NAMES embree4 embree3 REQUIRED)
 find_library(chipmunk_library chipmunk REQUIRED)

@@ -11,6 +11,7 @@
 struct Options {
     std::vector<std::string> filters;
     std::string mesh = "../shared/samples/levels/dungeon.obj";
+    std::string chart_folder; // Empty for no charts.
     bool tiny = false;
     bool peers = true;
     carom_simd simd = CAROM_SIMD_AUTO;

@@ -1,4 +1,5 @@
 // The benchmark's command line.
+#include "charts.h"
 #include "harness.h"
 
 #include <cstdlib>
@@ -17,6 +18,7 @@ const char usage[] =
     "Times Carom beside its peers, in the rows whose names contain a FILTER, or in all.\n"
     "A filter may hold shell wildcards: step2d/box/10k, cast2d, 'pairs3d/*/100k'.\n"
     "\n"
+    "  --charts DIR draw speed-ups.png and growth.png in that folder\n"
     "  --json       print the results for programs\n"
     "  --markdown   print the results as tables for the documentation\n"
     "  --mesh FILE  the level for 3D casts; its rows are left out if there is no such file\n"
@@ -47,13 +49,11 @@ carom_simd simd_from_environment()
 
 Options parse(int argc, char **argv, Printer &printer)
 {
-    const option known[] = {{"json", no_argument, nullptr, 'j'},
-                            {"markdown", no_argument, nullptr, 'm'},
-                            {"no-peers", no_argument, nullptr, 'n'},
-                            {"tiny", no_argument, nullptr, 't'},
-                            {"mesh", required_argument, nullptr, 'l'},
-                            {"help", no_argument, nullptr, 'h'},
-                            {}};
+    const option known[] = {
+        {"json", no_argument, nullptr, 'j'},       {"markdown", no_argument, nullptr, 'm'},
+        {"no-peers", no_argument, nullptr, 'n'},   {"tiny", no_argument, nullptr, 't'},
+        {"mesh", required_argument, nullptr, 'l'}, {"charts", required_argument, nullptr, 'c'},
+        {"help", no_argument, nullptr, 'h'},       {}};
     Options options;
     for (int letter; (letter = getopt_long(argc, argv, "h", known, nullptr)) != -1;) {
         switch (letter) {
@@ -65,6 +65,9 @@ Options parse(int argc, char **argv, Printer &printer)
             break;
         case 'l':
             options.mesh = optarg;
+            break;
+        case 'c':
+            options.chart_folder = optarg;
             break;
         case 'n':
             options.peers = false;
@@ -127,10 +130,13 @@ void run(const Options &options, Printer printer)
 
     if (bench.tables.empty())
         throw std::runtime_error("no row's name contains a filter; --tiny shows every name");
+    const Report report = {conditions(options), bench.tables};
     if (printer)
-        printer(out, {conditions(options), bench.tables});
+        printer(out, report);
     if (std::fclose(out) != 0)
         throw std::runtime_error("the results cannot be written");
+    if (!options.chart_folder.empty())
+        draw_charts(options.chart_folder, report);
 }
 
 } // namespace

@@ -20,13 +20,19 @@ std::string cell(const Entry &entry)
     return entry.note.empty() ? value : value + " (" + entry.note + ")";
 }
 
+bool misses_target(const Row &row)
+{
+    return row.target && row.score && !row.target->is_met_by(*row.score);
+}
+
+std::string to_text(const Target &target)
+{
+    return (target.is_ceiling ? "at most " : "at least ") + figure(target.bound);
+}
+
 std::string verdict(const Row &row)
 {
-    if (!row.target)
-        return "";
-    std::string text =
-        (row.target->is_ceiling ? "at most " : "at least ") + figure(row.target->bound);
-    return row.score && !row.target->is_met_by(*row.score) ? text + ": MISSED" : text;
+    return row.target ? to_text(*row.target) + (misses_target(row) ? ": MISSED" : "") : "";
 }
 
 std::vector<std::string> column_names(const Table &table)
@@ -46,6 +52,15 @@ void print_cells(std::FILE *out, const std::vector<std::string> &cells)
     std::fputs("|\n", out);
 }
 
+void print_table(std::FILE *out, const std::vector<std::string> &head,
+                 const std::vector<std::vector<std::string>> &lines)
+{
+    print_cells(out, head);
+    print_cells(out, std::vector<std::string>(head.size(), "---"));
+    for (const std::vector<std::string> &cells : lines)
+        print_cells(out, cells);
+}
+
 void print_markdown_table(std::FILE *out, const Table &table)
 {
     bool is_scored = !table.score_name.empty();
@@ -56,8 +71,7 @@ void print_markdown_table(std::FILE *out, const Table &table)
 
     std::fprintf(out, "\n## %s\n\n%s Figures are in %s.\n\n", table.title.c_str(),
                  table.description.c_str(), table.unit.c_str());
-    print_cells(out, head);
-    print_cells(out, std::vector<std::string>(head.size(), "---"));
+    std::vector<std::vector<std::string>> lines;
     for (const Row &row : table.rows) {
         std::vector<std::string> cells = {"`" + row.name + "`"};
         if (is_scored)
@@ -67,8 +81,38 @@ void print_markdown_table(std::FILE *out, const Table &table)
                                       [&](const Entry &each) { return each.name == column; });
             cells.push_back(entry == row.entries.end() ? "" : cell(*entry));
         }
-        print_cells(out, cells);
+        lines.push_back(cells);
     }
+    print_table(out, head, lines);
+}
+
+void print_misses(std::FILE *out, const Report &report)
+{
+    size_t targets = 0;
+    std::vector<std::vector<std::string>> misses;
+    for (const Table &table : report.tables)
+        for (const Row &row : table.rows) {
+            targets += row.target && row.score;
+            if (misses_target(row))
+                misses.push_back(
+                    {"`" + row.name + "`", figure(row.score.value()), to_text(row.target.value())});
+        }
+    std::fprintf(out, "\n## Missed targets\n\nOf the %zu rows that have a target, %zu meet it.\n\n",
+                 targets, targets - misses.size());
+    print_table(out, {"Workload", "Result", "Target"}, misses);
+}
+
+void print_losses(std::FILE *out, const Report &report)
+{
+    std::vector<std::vector<std::string>> losses;
+    for (const Table &table : report.tables)
+        for (const Row &row : table.rows)
+            for (const Entry &peer : row.entries)
+                if (peer.is_peer && peer.value && peer.value < row.entries[0].value)
+                    losses.push_back({"`" + row.name + "`", peer.name, cell(peer),
+                                      cell(row.entries[0]), table.unit});
+    std::fputs("\n## Where a peer wins\n\n", out);
+    print_table(out, {"Workload", "Peer", "Its figure", "Carom's", "Unit"}, losses);
 }
 
 // Jansson's "o?" writes null for a null pointer.
@@ -135,6 +179,8 @@ void print_row(std::FILE *out, const Table &table, const Row &row)
 void print_markdown(std::FILE *out, const Report &report)
 {
     std::fprintf(out, "Measured by `scripts/bench --markdown`: %s\n", report.conditions.c_str());
+    print_misses(out, report);
+    print_losses(out, report);
     for (const Table &table : report.tables)
         print_markdown_table(out, table);
 }
