@@ -7,3 +7,4 @@ if(NOT TARGET carom::carom)
 endif()
 add_executable(tour main.c tour_2d.c tour_3d.c)
 target_link_libraries(tour PRIVATE carom::carom)
+target_compile_options(tour PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>) # Its time is spent in the library.

@@ -144,6 +144,20 @@ static void ask_world(tour *t, const NAME(world) * world, const NAME(hull) * hul
     NOTE_FIELDS(t, nearest, distance, normal);
 }
 
+/// Replaces a world by a new one that is restored from its snapshot.
+static NAME(world) *
+    reload(tour *t, NAME(world) * world, const NAME(level) * level, const NAME(assets) * assets)
+{
+    static unsigned char bytes[1 << 16];
+    size_t size;
+    CHECK(NAME(world_save)(world, bytes, sizeof bytes, &size));
+    note_words(t, bytes, size);
+    NAME(world_destroy)(world);
+    world = make_world(t, level);
+    CHECK(NAME(world_restore)(world, bytes, size, assets));
+    return world;
+}
+
 static void visit_world(tour *t)
 {
     enum { BODIES = 40 * DIM, FRAMES = 48 };
@@ -163,6 +177,12 @@ static void visit_world(tour *t)
     add_fixtures(world, ids[0], region);
     CHECK(NAME(world_add_level)(world, crate, CAROM_BODY_KINEMATIC, draw_pose(t, 2), &lift));
 
+    NAME(assets) assets = NAME(assets_default)();
+    assets.levels = (const NAME(level) *[]){crate};
+    assets.hulls = (const NAME(hull) *[]){hull};
+    assets.regions = (const NAME(region) *[]){region};
+    assets.level_count = assets.hull_count = assets.region_count = 1;
+
     const NAME(mover_def) walker = walker_def();
     NAME(mover) mover = NAME(mover_make)(NAME(capsule)(upwards(0.25f), 0.25f), upwards(-5));
     tally seen = {0};
@@ -170,6 +190,8 @@ static void visit_world(tour *t)
         CHECK(NAME(world_move_body)(world, lift, upwards((float)frame / -8)));
         if (frame == FRAMES / 2)
             CHECK(NAME(world_shift_origin)(world, draw_vec(t, 1)));
+        if (frame % 20 == 19)
+            world = reload(t, world, room, &assets);
         step(t, world, &seen);
         note(t, NAME(world_hash)(world));
         vec move = draw_near(t, upwards(-0.25f), 0.5f);
