@@ -10,6 +10,7 @@ option(CAROM_BUILD_TESTS "Build the tests and examples" OFF)
 option(CAROM_BUILD_BENCH "Build the benchmark" OFF)
 option(CAROM_BUILD_PYTHON "Build the Python package's modules; pip turns this on" OFF)
 option(CAROM_BUILD_FUZZERS "Offer the target fuzzers, which takes clang" OFF)
+option(CAROM_VECTORS "Build the kernels for vector instructions" ON)
 option(CAROM_EMULATE_AVX512 "For tests: run the AVX-512 kernels through SIMDe" OFF)
 option(CAROM_WERROR "Treat warnings as errors" OFF)
 

@@ -1,6 +1,8 @@
 # The instruction sets that kernels are compiled for on this target, and the flags of each.
 set(carom_instruction_sets scalar)
-if(MSVC)
+if(NOT CAROM_VECTORS)
+    # Scalar kernels give the same bits, and halve the time that a build takes.
+elseif(MSVC)
     if(CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL "x64")
         list(APPEND carom_instruction_sets sse2 avx2)
         set(carom_flags_avx2 /arch:AVX2)

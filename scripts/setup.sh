@@ -64,7 +64,7 @@ run_tests() {
 # configure_shared: build-shared/ is unoptimised, and has the debugging data that abidiff reads.
 configure_shared() {
     configure build-shared -DBUILD_SHARED_LIBS=ON -DCAROM_WERROR=ON -DCMAKE_BUILD_TYPE=Debug \
-        -DCMAKE_C_FLAGS="-ffile-prefix-map=$root/="
+        -DCAROM_VECTORS=OFF -DCMAKE_C_FLAGS="-ffile-prefix-map=$root/="
 }
 
 # expect_same_bits COMMAND...: it is another build's tour, and must print what the default one does.

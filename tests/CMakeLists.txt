@@ -74,5 +74,8 @@ if(CAROM_BUILD_TOOLS)
     endforeach()
 endif()
 
+# CTest starts the costliest first, so that no long test is left to run alone.
+set_tests_properties(test_same_bits_3d test_world_memory_2d test_crowds_3d PROPERTIES COST 10)
+
 add_subdirectory(tour)
 add_test(NAME tour COMMAND tour)

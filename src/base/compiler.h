@@ -4,10 +4,16 @@
 #include <stdint.h>
 
 #if defined(__GNUC__)
+// Forcing these takes several times as long to compile, and pays only in a build for speed.
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 16")
+#else
+#define ALWAYS_INLINE static inline
+#define UNROLL
+#endif
 #define NEVER_INLINE __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define UNROLL _Pragma("GCC unroll 16")
 
 ALWAYS_INLINE void prefetch(const void *address) { __builtin_prefetch(address); }
 ALWAYS_INLINE uint32_t count_bits(uint32_t bits) { return (uint32_t)__builtin_popcount(bits); }

@@ -10,9 +10,16 @@ static const float slack = 0x1p-20f;
 // Squares of lengths under this underflow.
 static const float least_length = 1e-18f;
 
+// Sixteen copies of each scalar loop would double the size of the kernels.
+#ifdef KERNEL_SCALAR
+#define UNROLL_VECTORS
+#else
+#define UNROLL_VECTORS UNROLL
+#endif
+
 /// Covers a node, a vector at a time.
 #define FOR_EACH_VECTOR(first)                                                                     \
-    UNROLL for (uint32_t first = 0; first < TREE_WIDTH; first += LANES) /* NOLINT */
+    UNROLL_VECTORS for (uint32_t first = 0; first < TREE_WIDTH; first += LANES) /* NOLINT */
 
 /// The lanes, numbered from `first`, that are below `count`.
 ALWAYS_INLINE lane_mask lanes_below(uint32_t first, uint32_t count)
