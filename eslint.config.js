@@ -19,6 +19,8 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      // Choices are strings here, never enums, and this rule costs as much as all of the others.
+      '@typescript-eslint/no-unsafe-enum-assignment': 'off',
     },
   },
   {

@@ -16,6 +16,10 @@ const patience = 120_000;
 // The graphics driver's advice on speed, when it is asked for a screenshot, is not the page's doing.
 const isDriverAdvice = (text) => text.includes('GPU stall due to ReadPixels');
 
+// A full browser fetches the icon when it likes, and a reload may cut that short.
+const isCancelledIcon = (request) =>
+  request.url().endsWith('/icon.svg') && request.failure().errorText === 'net::ERR_ABORTED';
+
 /** Someone at a page, with the actions that the tests share. */
 class Visitor {
   complaints = [];
@@ -28,7 +32,10 @@ class Visitor {
       (message) => isDriverAdvice(message.text()) || this.complaints.push(message.text()),
     );
     page.on('pageerror', (error) => this.complaints.push(error.stack));
-    page.on('requestfailed', (request) => this.complaints.push(`${request.url()} failed`));
+    page.on(
+      'requestfailed',
+      (request) => isCancelledIcon(request) || this.complaints.push(`${request.url()} failed`),
+    );
   }
 
   /** The scene's state, with typed arrays as plain ones. */
@@ -169,7 +176,8 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const server = await preview({ root, logLevel: 'warn', preview: { host: '127.0.0.1', port: 0 } });
 const browser = await chromium.launch({
   executablePath:
-    process.env.CHROMIUM || execFileSync('sh', ['-c', 'command -v chromium']).toString().trim(),
+    process.env.CHROMIUM ||
+    execFileSync('sh', ['-c', 'command -v chromium-headless-shell']).toString().trim(),
   args: ['--disable-gpu', '--disable-quic', '--enable-unsafe-swiftshader'],
 });
 after(() => Promise.all([browser.close(), server.close()]));
