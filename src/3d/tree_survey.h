@@ -1,11 +1,12 @@
 // The kernels that look round a point, nearest boxes first.
 #pragma once
 
-#include "tree_lanes.h"
+#include "node_lanes.h"
 
-/// The squared distances to a node's children.
-ALWAYS_INLINE ranks measure_boxes(const box_node *n, vec centre)
+/// No more than the squared distance to what is under each child of a node.
+ALWAYS_INLINE ranks measure_children(const tree *t, uint32_t link, vec centre)
 {
+    const box_node *n = node_at(&t->boxes, link);
     ranks squares;
     FOR_EACH_VECTOR (k) {
         lanes gaps[3];
@@ -16,17 +17,24 @@ ALWAYS_INLINE ranks measure_boxes(const box_node *n, vec centre)
                      lanes_subtract(at, lanes_load(n->sides[axis][1] + k)), lanes_splat(0));
         }
         vec_lanes gap = {gaps[0], gaps[1], gaps[2]};
-        squares.parts[k / LANES] = rank_slots(k, lanes_below(k, TREE_WIDTH), dot(gap, gap));
+        lanes square = dot(gap, gap);
+        if (link & slab_bit) {
+            lanes height = height_off_slabs(&t->slabs[link_index(link)], k, centre);
+            square = lanes_max(lanes_multiply(height, height), square);
+        }
+        squares.parts[k / LANES] = rank_slots(k, lanes_below(k, TREE_WIDTH), square);
     }
     return squares;
 }
 
-ALWAYS_INLINE triangle_lanes load_facets(const facet *facets, vec origin)
+/// Spare lanes repeat the first facet. What follows a leaf would read as denormals, each of which
+/// costs an Intel processor over a hundred cycles.
+ALWAYS_INLINE triangle_lanes load_facets(const facet *facets, size_t count, vec origin)
 {
     const float *rows[LANES];
     UNROLL
     for (size_t k = 0; k < LANES; k++)
-        rows[k] = (const float *)&facets[k];
+        rows[k] = (const float *)&facets[k < count ? k : 0];
     lanes w[16];
     UNROLL
     for (size_t k = 0; k < 16; k += 4)
@@ -68,10 +76,11 @@ ALWAYS_INLINE ranks measure_leaf(leaf l, vec centre)
 {
     ranks d;
     for (uint32_t k = 0; k < TREE_WIDTH; k += LANES)
-        d.parts[k / LANES] = k < l.count
-                                 ? rank_slots(k, lanes_below(k, l.count),
-                                              measure_triangles(load_facets(l.facets + k, centre)))
-                                 : ints_splat(LAST_RANK);
+        d.parts[k / LANES] =
+            k < l.count
+                ? rank_slots(k, lanes_below(k, l.count),
+                             measure_triangles(load_facets(l.facets + k, l.count - k, centre)))
+                : ints_splat(LAST_RANK);
     return d;
 }
 
@@ -97,8 +106,8 @@ ALWAYS_INLINE bool tour_next(tour *r, const tree *t, vec centre, float range, le
         return false;
     r->has_begun = true;
     while (!(link & leaf_bit)) {
-        const box_node *n = node_at(&t->boxes, link);
-        ranks squares = measure_boxes(n, centre);
+        const box_node *n = &t->boxes.nodes[link_index(link)];
+        ranks squares = measure_children(t, link, centre);
         uint32_t bits = no_farther_than(&squares, square);
         if (bits != 0)
             link = enter_nearest(&r->trail, &r->depth, n, squares, bits);
