@@ -83,10 +83,10 @@ copy_sources() {
         tar -C "$root" --null --ignore-failed-read -cT - | tar -C "$1" -x
 }
 
-# need_for_js [PACKAGE...]: the tools that build WebAssembly, and the npm packages of the lock file.
+# need_for_js: the tools that build WebAssembly, and the npm packages of the lock file.
 # Node 20 and npm must be there already: Debian 12's are too old.
 need_for_js() {
-    need clang lld llvm make cmake wasi-libc libclang-rt-14-dev-wasm32 "$@"
+    need clang lld llvm make cmake wasi-libc libclang-rt-14-dev-wasm32
     if ! command -v npm >/dev/null; then
         echo "This needs Node.js 20.19 or later, with npm." >&2
         return 1
