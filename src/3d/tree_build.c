@@ -35,13 +35,12 @@ static void lay_out_leaf(tree_leaf *l, const surface *surfaces, const uint32_t *
 static bool make_leaves(heap *h, tree *t, const surface *surfaces, size_t count,
                         const leaf_plan *plan)
 {
-    // Kernels read a whole leaf's worth, so a little past the last.
+    // Kernels prefetch a whole leaf's worth, so a little past the last.
     size_t size = count + FACETS_IN_HEADER * plan->leaves.count;
     t->places = heap_allocate(h, count, sizeof *t->places);
     t->facets = t->places != NULL ? heap_allocate(h, size + TREE_WIDTH, sizeof(facet)) : NULL;
     if (t->facets == NULL)
         return false;
-    memset(t->facets + size, 0, TREE_WIDTH * sizeof(facet));
     uint32_t place = 0;
     for (box_node *n = t->boxes.nodes; n < t->boxes.nodes + plan->nodes.count; n++)
         for (uint32_t *link = n->links; link < n->links + TREE_WIDTH; link++) {
