@@ -119,7 +119,7 @@ typedef struct {
     size_t bytes; ///< In use, without the level.
     size_t sleeping_bodies;
     uint64_t crowded_bodies; ///< Past the `crowd_limit`, summed over the substeps.
-    /// Reached the `impact_budget`, summed over the substeps. If none did, the budget changed nothing.
+    /// Reached the `impact_budget`, summed over the substeps. At 0 the budget changed nothing.
     uint64_t exhausted_bodies;
 } carom_world_stats;
 

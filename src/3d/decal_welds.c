@@ -217,8 +217,8 @@ static dvec solve_lift(plane_sum planes)
     dvec lift;
     FOR_EACH_AXIS (k) {
         dvec column = dvec_cross(rows[next_corner(k)], rows[next_corner(next_corner(k))]);
-        DAXES(lift)
-        [k] = (1 + pull_to_mean) * dvec_dot(column, planes.sum) / dvec_dot(column, rows[k]);
+        double determinant = dvec_dot(column, rows[k]);
+        DAXES(lift)[k] = (1 + pull_to_mean) * dvec_dot(column, planes.sum) / determinant;
     }
     return dvec_scale(lift, min_double(longest_lift / dvec_length(lift), 1));
 }

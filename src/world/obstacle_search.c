@@ -46,10 +46,11 @@ static double distance_at_least(const world *w, const body *b, dvec offset)
     if (!b->is_shaped)
         return to_ball;
     bounds box = box_of(w, b);
-    FOR_EACH_AXIS (k)
-        DAXES(offset)
-    [k] = max_double(
-        max_double(AXES(box.min)[k] - DAXES(offset)[k], DAXES(offset)[k] - AXES(box.max)[k]), 0);
+    FOR_EACH_AXIS (k) {
+        double below = AXES(box.min)[k] - DAXES(offset)[k];
+        double above = DAXES(offset)[k] - AXES(box.max)[k];
+        DAXES(offset)[k] = max_double(max_double(below, above), 0);
+    }
     return max_double(to_ball, dvec_length(offset) - grain_at(box.min, vec_magnitude(box.max)));
 }
 

@@ -154,9 +154,9 @@ static void read_rows(const solving *s, contact_workspace *c)
     for (size_t row = 0; row < s->starts[COLOURS]; row++) {
         contact *k = &c->list.items[s->places[row]];
         k->impulse = k->mass * *cell_at(s, COLUMN_KICK, row);
+        float *drag = AXES(k->drag);
         FOR_EACH_AXIS (axis)
-            AXES(k->drag)
-        [axis] = k->friction > 0 ? k->mass * *cell_at(s, COLUMN_DRAG + axis, row) : 0;
+            drag[axis] = k->friction > 0 ? k->mass * *cell_at(s, COLUMN_DRAG + axis, row) : 0;
         bool has_pushed = *cell_at(s, COLUMN_HARDEST_KICK, row) > 0;
         c->members.items[k->a].loaded |= has_pushed;
         c->members.items[k->b].loaded |= has_pushed;

@@ -28,10 +28,10 @@ static inline vec place_at(placing at, vec point)
 static inline vec random_point(rng *r, uint32_t most, bool whole)
 {
     vec point;
+    float *axes = AXES(point);
     FOR_EACH_AXIS (k)
-        AXES(point)
-    [k] = whole ? (float)random_below(r, 2 * most + 1) - (float)most
-                : random_between(r, -(double)most, most);
+        axes[k] = whole ? (float)random_below(r, 2 * most + 1) - (float)most
+                        : random_between(r, -(double)most, most);
     return point;
 }
 
