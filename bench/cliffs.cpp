@@ -130,7 +130,7 @@ std::vector<Entry> against_gas(const Bench &bench, Trial hard, size_t steps = 30
                                double radii_per_step = 0.5)
 {
     Scene plain = make_gas(bench, hard.scene.ids.size(), radii_per_step);
-    return compare(bench, hard, {"Plain", plain}, steps);
+    return compare(bench, std::move(hard), {"Plain", plain}, steps);
 }
 
 // As many in each octave, and as much area in all as the plain scene's. The largest go in first.
