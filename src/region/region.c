@@ -1,22 +1,25 @@
 // Making a region of planes, and reading it back.
 #include "region/planes.h"
 
-static vec round_normal(dvec normal) { return narrow(dvec_scale(normal, 1 / dvec_length(normal))); }
-
 carom_status add_plane(plane_list *list, dvec normal, double offset)
 {
-    double length = dvec_length(normal), reach = DIM * (double)CAROM_MAX_MAGNITUDE * length;
+    // A normal that is already a rounded unit is kept, so that a region's planes make it again.
+    double length = dvec_length(normal);
+    if (fabs(length - 1) <= 0x1p-24)
+        length = 1;
+    double reach = DIM * (double)CAROM_MAX_MAGNITUDE * length;
+    vec unit = narrow(dvec_scale(normal, 1 / length));
     if (offset < -reach)
         return CAROM_ERROR_EMPTY_REGION;
     if (offset < reach)
-        list->planes[list->count++] = (plane){round_normal(normal), to_float(offset / length)};
+        list->planes[list->count++] = (plane){unit, to_float(offset / length)};
     return CAROM_OK;
 }
 
 void add_plane_through(plane_list *list, dvec normal, dvec point)
 {
     // Rounding outwards keeps a box of no thickness from turning inside out.
-    vec rounded = round_normal(normal);
+    vec rounded = narrow(dvec_scale(normal, 1 / dvec_length(normal)));
     list->planes[list->count++] = (plane){rounded, float_at_least(dvec_dot(widen(rounded), point))};
 }
 

@@ -127,6 +127,19 @@ TEST(a_box_reads_back_as_given_even_with_open_sides)
     NAME(region_destroy)(g);
 }
 
+TEST(a_region_made_of_the_planes_of_another_is_the_same_to_the_bit)
+{
+    rng r = {7};
+    for (int trial = 0; trial < 1000; trial++) {
+        region *first = random_region(&r, CAROM_SIMD_AUTO, random_vec(&r, 10), 1), *second;
+        assert_ok(NAME(region_create)(NULL, first->planes, first->plane_count, &second));
+        assert_int_equal(second->plane_count, first->plane_count);
+        assert_memory_equal(second->planes, first->planes, first->plane_count * sizeof(plane));
+        NAME(region_destroy)(second);
+        NAME(region_destroy)(first);
+    }
+}
+
 enum { ITEMS = 203 };
 
 typedef struct {
@@ -321,6 +334,7 @@ int main(void)
         cmocka_unit_test(boxes_match_brute_force_even_past_edges_and_corners),
         cmocka_unit_test(bounds_are_tight_or_infinite),
         cmocka_unit_test(a_box_reads_back_as_given_even_with_open_sides),
+        cmocka_unit_test(a_region_made_of_the_planes_of_another_is_the_same_to_the_bit),
         cmocka_unit_test(culling_keeps_what_classifying_would_at_any_scale),
         cmocka_unit_test(culling_names_what_is_wrong_with_an_item),
         cmocka_unit_test(a_clipped_segment_holds_just_the_points_inside),

@@ -58,11 +58,10 @@ class Region(Native):
 
     def _make(self, space: Space, function: str, *arguments: object) -> None:
         self._own(space, space.call(function, None, *arguments))
-        self._call = function, *arguments
 
     def _recipe(self) -> tuple[object, ...]:
-        # A region of this one's planes could differ, since its normals would be rounded again.
-        return self._space, *self._call
+        planes = self.planes
+        return self._space, "region_create", planes, len(planes)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
