@@ -32,6 +32,7 @@ typedef struct {
     uint32_t group;        ///< Bodies of one group, other than 0, never meet.
     bool is_sensor;        ///< It blocks nothing and nothing blocks it; it reports what it touches.
     bool reports_contacts; ///< Whether to list when it begins and ends touching each other body.
+    bool never_sleeps;     ///< It also keeps awake all that it rests on or holds up.
 
     /// Makes the body a sensor that rides on another, at `offset` in that one's frame, and is
     /// removed with it. Its own kind, position, rotation and velocity are then not read. It ignores
@@ -45,7 +46,6 @@ typedef struct {
     const carom3_region *region;
 
     uint64_t user_data;
-    bool never_sleeps; ///< It also keeps awake all that it rests on or holds up.
 } carom3_body_def;
 
 /// A dynamic ball of radius 0.5 at rest at the origin. Its mass, restitution and gravity scale
