@@ -159,6 +159,7 @@ static void try_splits(const bin_row *row, int bin_count, int axis, uint32_t tot
     uint32_t count = 0;
     for (int bin = bin_count - 1; bin > 0; bin--) {
         extend(&box, &row->boxes[bin]);
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): `fill_bins` set every bin.
         costs_above[bin] = cost_of(&box, count += row->counts[bin]);
     }
     box = no_extent;

@@ -101,7 +101,7 @@ bool escape_burial(walker *w)
     figure_shrink(&w->figure, max_double(inset_in_girths * w->figure.girth, w->figure.skin));
 
     double shortest[2] = {INFINITY, INFINITY};
-    dvec ways[2];
+    dvec ways[2] = {0};
     for (int k = 0; k < count; k++) {
         double range = min_double(shortest[0], w->def->recovery_range);
         double distance = measure_way_out(w, directions[k], range);

@@ -199,7 +199,7 @@ static double lift_over_creases(const walker *w, const barrier_list *contacts, d
 /// So gravity causes no slip, and walls that lean or stand on a slope cause no hop.
 static bool walk(const walker *w, barrier_list *all, dvec wish, double span, dvec *move)
 {
-    barrier ground;
+    barrier ground = {0};
     double lift = find_lift(w, wish, span, &ground);
     if (lift == -INFINITY)
         return false;

@@ -80,11 +80,11 @@ bool queue_add(heap *h, event_queue *q, const body *bodies, event e);
 queue_answer queue_take(heap *h, event_queue *q, const body *bodies, event *first);
 
 /// Points `e` at each event of a queue from which none has been taken, in no order.
-#define FOR_EACH_WAITING(e, q)                                                                     \
+#define FOR_EACH_WAITING(e, q) /* NOLINTBEGIN(bugprone-macro-parentheses) */                       \
     for (size_t page = 0; page < (q)->pages.count; page++)                                         \
         for (const event *e = (q)->pages.items[page].events,                                       \
                          *last = e + (q)->pages.items[page].count;                                 \
-             e < last; e++) /* NOLINT(bugprone-macro-parentheses) */
+             e < last; e++) /* NOLINTEND(bugprone-macro-parentheses) */
 
 /// The event that is `ahead` places from the front of the present slice, or null. For prefetching.
 ALWAYS_INLINE const event *queue_peek(const event_queue *q, size_t ahead)

@@ -93,7 +93,7 @@ ALWAYS_INLINE void resist_slipping(const bundle *c, const lanes *relative, lanes
         lanes_min(lanes_divide(most, lanes_max(strength, lanes_splat(FLT_MIN))), lanes_splat(1));
     FOR_EACH_AXIS (k) {
         lanes granted = lanes_multiply(wanted[k], part);
-        lanes_store(column_at(c, (size_t)(COLUMN_DRAG + k)), granted);
+        lanes_store(column_at(c, COLUMN_DRAG + (size_t)k), granted);
         drag[k] = lanes_subtract(granted, drag[k]);
     }
 }
@@ -114,7 +114,7 @@ ALWAYS_INLINE void relax_bundle(bundle *c, pass_kind pass)
     if (mask_bits(is_rough) != 0) {
         lanes drag[DIM];
         FOR_EACH_AXIS (k)
-            drag[k] = column_of(c, (size_t)(COLUMN_DRAG + k));
+            drag[k] = column_of(c, COLUMN_DRAG + (size_t)k);
         if (pass != PASS_REPEAT)
             resist_slipping(c, relative, drag);
         FOR_EACH_AXIS (k)
@@ -134,7 +134,7 @@ ALWAYS_INLINE size_t relax(const constraint_table *given, size_t first, size_t e
         load_motions(table.motions, table.a + first, c.a);
         load_motions(table.motions, table.b + first, c.b);
         FOR_EACH_AXIS (k)
-            c.normal[k] = column_of(&c, (size_t)(COLUMN_NORMAL + k));
+            c.normal[k] = column_of(&c, COLUMN_NORMAL + (size_t)k);
         relax_bundle(&c, pass);
         store_velocities(table.motions, table.a + first, c.a);
         store_velocities(table.motions, table.b + first, c.b);

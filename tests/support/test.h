@@ -20,7 +20,7 @@ __attribute__((constructor)) static void choose_tests(void)
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #define assert_ok(status) assert_int_equal((status), CAROM_OK)
 

@@ -66,7 +66,7 @@ static NAME(body_def) draw_body(tour *t, const NAME(hull) * hull)
         def.response = (carom_response)quirk;
     def.is_sensor = quirk == 5;
     def.reports_contacts = quirk % 3 == 0;
-    def.damping = quirk == 7;
+    def.damping = quirk == 7 ? 1.0f : 0.0f;
     def.gravity_scale = quirk == 8 ? -0.5f : 1;
     def.group = quirk == 9 || quirk == 10;
     def.filter.mask = quirk == 11 ? 2 : UINT32_MAX;

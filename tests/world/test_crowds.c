@@ -160,7 +160,7 @@ static void meet_at(exact_ball *ball, const impact *i, double side, double toler
 /// Plays the reported impacts back, which must explain the whole step.
 static void replay_step(crowd *c, const room *r, double tolerance)
 {
-    exact_ball balls[MAX_CROWD];
+    exact_ball balls[MAX_CROWD] = {0};
     read_exact(c, balls);
     crowd_step(c, 1, 1);
     const impact *impacts;

@@ -35,8 +35,7 @@ TEST(a_version_1_file_runs_on_to_its_recorded_hash)
     FILE *out = fmemopen(text, sizeof text, "w");
     print_record(out, kept, &p);
     fclose(out);
-    assert_non_null(recorded.bytes);
-    if (strcmp(text, (const char *)recorded.bytes) != 0)
+    if (recorded.bytes == NULL || strcmp(text, (const char *)recorded.bytes) != 0)
         fail_msg("%s differs. If the step was meant to change, build the target record_snapshots.",
                  KEPT_PATH(".json"));
     free(kept.bytes);

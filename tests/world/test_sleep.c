@@ -175,7 +175,7 @@ TEST(a_crate_that_is_stacked_just_after_a_long_step_falls_when_its_support_goes)
 
 static double farthest_stray(crowd *c, int steps)
 {
-    vec starts[MAX_CROWD];
+    vec starts[MAX_CROWD] = {0};
     for (size_t i = 0; i < c->count; i++)
         starts[i] = c->defs[i].position;
     double farthest = 0;
