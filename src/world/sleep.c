@@ -19,8 +19,12 @@ static const float calm_periods = 3;
 // nowhere. So a hasty body must stay in range for that long again.
 static const float calm_crossings = 4;
 
-/// What is known of an island, as bits.
-enum { RESTLESS = 1, HAS_WEIGHT = 2, GROUNDED = 4 };
+// In a large enough pile some body is always slipping a little, so one that waited for all would
+// never sleep. An island may have one that creeps for each this many of its bodies.
+enum { BODIES_PER_CREEPER = 1024 };
+
+/// What is known of an island, as bits; and of one body, that it is not yet calm, but is slow.
+enum { RESTLESS = 1, HAS_WEIGHT = 2, GROUNDED = 4, CREEPS = 8 };
 
 /// A union-find forest over the active bodies.
 typedef struct {
@@ -38,7 +42,7 @@ static uint32_t root_of(const forest *f, uint32_t number)
 static void add_traits(const forest *f, uint32_t number, int traits)
 {
     char *own = &f->traits[root_of(f, number)];
-    *own = (char)(*own | traits);
+    *own = (char)(*own | (traits & ~CREEPS));
 }
 
 static bool is_drowsy(const forest *f, uint32_t number)
@@ -75,17 +79,22 @@ static int judge_body(world *w, uint32_t number)
         return RESTLESS;
 
     repose *r = repose_of(w, b->id);
-    if (r->survey + 1 == w->sleep.surveys && r->survey != 0 &&
-        dvec_length(dvec_between(r->anchor, l->origin)) <= range)
+    bool was_slow = r->survey + 1 == w->sleep.surveys && r->survey != 0;
+    double drift = was_slow ? dvec_length(dvec_between(r->anchor, l->origin)) : INFINITY;
+    if (drift <= range)
         r->calm_time += elapsed;
     else
         *r = (repose){.anchor = l->origin};
     r->survey = w->sleep.surveys;
-    if (speed_squared > top_speed * top_speed)
+    bool is_hasty = speed_squared > top_speed * top_speed;
+    if (is_hasty)
         wait = 2 * wait + 3 * elapsed;
     else
         r->calm_time = min_float(r->calm_time, (float)wait + elapsed);
-    return r->calm_time <= wait ? RESTLESS : pull > 0 ? HAS_WEIGHT : 0;
+    if (r->calm_time > wait)
+        return pull > 0 ? HAS_WEIGHT : 0;
+    bool creeps = pull > 0 && !is_hasty && drift <= range + top_speed * elapsed;
+    return creeps ? HAS_WEIGHT | CREEPS : RESTLESS;
 }
 
 /// CAROM_NO_INDEX for a body that has been removed or changed since it bore a force.
@@ -114,6 +123,24 @@ static void join_islands(const world *w, const forest *f)
         b = root_of(f, b);
         f->parents[max_size(a, b)] = (uint32_t)min_size(a, b);
         add_traits(f, a, f->traits[a] | f->traits[b] | (force->is_static ? GROUNDED : 0));
+    }
+}
+
+/// Keeps awake the islands that have too many creepers. `sizes` has room for each active body.
+static void count_creepers(const world *w, const forest *f, uint32_t *sizes)
+{
+    uint32_t count = set_active(&w->moving);
+    memset(sizes, 0, count * sizeof *sizes);
+    for (uint32_t number = 0; number < count; number++)
+        sizes[root_of(f, number)]++;
+    for (uint32_t number = 0; number < count; number++) {
+        if (!(f->traits[number] & CREEPS))
+            continue;
+        uint32_t *spare = &sizes[root_of(f, number)];
+        if (*spare >= BODIES_PER_CREEPER)
+            *spare -= BODIES_PER_CREEPER;
+        else
+            add_traits(f, number, RESTLESS);
     }
 }
 
@@ -251,12 +278,13 @@ static void survey_islands(world *w)
     bool any_calm = false;
     for (uint32_t number = 0; number < count; number++) {
         f.traits[number] = (char)judge_body(w, number);
-        any_calm |= f.traits[number] != RESTLESS;
+        any_calm |= !(f.traits[number] & (RESTLESS | CREEPS));
     }
     if (!any_calm || !allocated(w, array_reserve(&w->heap, &w->order, 2 * (size_t)count)))
         return;
     f.parents = w->order.items;
     join_islands(w, &f);
+    count_creepers(w, &f, f.parents + count);
     list_drowsy(w, &f);
     put_drowsy_to_sleep(w, &f, f.parents + count);
     w->words.count = 0;

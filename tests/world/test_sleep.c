@@ -216,6 +216,41 @@ TEST(wedged_bodies_that_tremble_fall_asleep)
     NAME(level_destroy)(r.level);
 }
 
+/// Whether a plank falls asleep under some stacks of four crates, and some crates that slide on it.
+static bool laden_plank_sleeps(int stacks, int sliders, double speed)
+{
+    crowd *c = crowd_create(NULL, NULL);
+    assert_ok(NAME(world_set_gravity)(c->world, xy(0, -10)));
+    crowd_add(c, block(-9, -2, 1.1 * stacks, -1, 1, CAROM_BODY_STATIC));
+    body_def plank = block(-9, -1, 1.1 * stacks, 0, 1, CAROM_BODY_DYNAMIC);
+    plank.restitution = 0;
+    plank.mass = 4 * (float)stacks;
+    crowd_add(c, plank);
+    for (int k = 0; k < sliders; k++) {
+        body_def slider = crate(-2 - 2 * k, 0, 1);
+        slider.friction = 0;
+        slider.velocity = xy(-speed, 0);
+        crowd_add(c, slider);
+    }
+    for (int stack = 0; stack < stacks; stack++)
+        for (int height = 0; height < 4; height++) {
+            body_def def = crate(1.1 * stack, height, 1);
+            assert_ok(NAME(world_add_body)(c->world, &def, NULL));
+        }
+    crowd_step(c, 200, tick);
+    bool is_asleep = sleeps(c, 1);
+    crowd_destroy(c);
+    return is_asleep;
+}
+
+TEST(a_large_island_does_not_wait_for_a_rare_body_that_creeps)
+{
+    assert_true(laden_plank_sleeps(256, 1, 0.04));
+    assert_false(laden_plank_sleeps(256, 2, 0.04));
+    assert_false(laden_plank_sleeps(256, 1, 0.1));
+    assert_false(laden_plank_sleeps(5, 1, 0.04));
+}
+
 TEST(a_gentle_nudge_is_not_stopped_whenever_it_comes)
 {
     for (int delay = 0; delay < 8; delay++) {
@@ -605,6 +640,7 @@ int main(void)
         cmocka_unit_test(
             a_crate_that_is_stacked_just_after_a_long_step_falls_when_its_support_goes),
         cmocka_unit_test(wedged_bodies_that_tremble_fall_asleep),
+        cmocka_unit_test(a_large_island_does_not_wait_for_a_rare_body_that_creeps),
         cmocka_unit_test(a_gentle_nudge_is_not_stopped_whenever_it_comes),
         cmocka_unit_test(a_lift_carries_a_sleeper_however_slowly_it_starts),
         cmocka_unit_test(a_kinematic_body_strikes_a_sleeper_at_any_speed),
