@@ -97,7 +97,7 @@ void draw_speed_ups(const std::string &path, const Report &report)
                 rows.push_back(row);
 
     const double top = 52, pitch = 17, bottom = top + pitch * double(rows.size());
-    const LogScale x = {0.25, 128, 215, width - 60};
+    const LogScale x = {0.25, 128, 245, width - 60};
     Canvas canvas(bottom + 10);
     canvas.text(width / 2, 14,
                 "Times as fast as the fastest peer. The tick is the target, and orange misses it.",
