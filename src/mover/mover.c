@@ -13,6 +13,10 @@ enum { MAX_STRIDES = 16 };
 // Rounding may leave an overlap, and the push that mends it must be rounded in turn.
 enum { MAX_ROUNDINGS = 3 };
 
+// A box's corner can spend all its legs rattling between two edges, of which it feels one at a
+// time.
+static const double rattle_in_skins = 16;
+
 static void begin(walker *w, const scene *s, const mover_def *def, const mover *m, vec move)
 {
     w->def = def;
@@ -98,14 +102,19 @@ static bool is_rounded(const walker *w)
     return dvec_dot(error, error) == 0;
 }
 
-static void come_to_rest(walker *w, vec start)
+/// Undoes a move that has got no farther than this, and so would only be a jitter.
+static void undo_shuffle(walker *w, vec start, double skins)
 {
-    // A slide up a wall that a snap has undone leaves only rounding, which would be a jitter.
-    if (w->has_snapped &&
-        dvec_length(dvec_subtract(w->now.at.position, widen(start))) < w->figure.skin) {
+    if (dvec_length(dvec_subtract(w->now.at.position, widen(start))) < skins * w->figure.skin) {
         w->now.at.position = widen(start);
         find_footing(w);
     }
+}
+
+static void come_to_rest(walker *w, vec start)
+{
+    if (w->has_snapped) // It may have undone a slide up a wall, but for rounding.
+        undo_shuffle(w, start, 1);
     for (int attempt = 1; !is_rounded(w); attempt++) {
         round_position(w, start);
         if (attempt < MAX_ROUNDINGS)
@@ -128,6 +137,7 @@ static void walk(walker *w, vec start)
     if (w->now.at.time < 1) {
         w->now.at.time = 1;
         find_footing(w);
+        undo_shuffle(w, start, rattle_in_skins);
     }
     come_to_rest(w, start);
     mark_trail(w);

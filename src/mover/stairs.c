@@ -59,7 +59,7 @@ typedef struct {
     waypoint start;
     dvec forward;   ///< The level part of the wish.
     double to_beat; ///< The share of it that a slide makes good.
-    double drop;    ///< From the height of the stride to a little under where the mover stood.
+    double drop;    ///< From the start of the stride to a little under where the mover stood.
     double highest; ///< That the mover may step onto.
 } stair_plan;
 
@@ -72,12 +72,15 @@ static stride_outcome take_stride(walker *w, const stair_plan *plan, double *spa
     if (!steer(w, dvec_scale(dvec_add(plan->forward, w->carry), *span), *span, &stride) ||
         share_made_good(w, plan->forward, stride, *span) <= plan->to_beat)
         return STRIDE_FAILS;
-    *span *= advance_mover(w, stride, *span);
+    // A stride may slide up a slope. It must come down from that too, or it would end in the air.
+    double climb = positive_part(rise_of(w, dvec_add_scaled(stride, w->carry, -*span)));
+    double share = advance_mover(w, stride, *span), drop = plan->drop + share * climb;
+    *span *= share;
     if (*span == 0)
         return STRIDE_FAILS;
     find_footing(w);
     mark_trail(w);
-    if (lift_by(w, -plan->drop) == -plan->drop)
+    if (lift_by(w, -drop) == -drop)
         return STRIDE_LANDS;
     const mover_contact *foothold = find_foothold(w);
     double highest = plan->highest + rise_of(w, w->carry) * *span;

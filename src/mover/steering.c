@@ -215,15 +215,25 @@ static bool walk(const walker *w, barrier_list *all, dvec wish, double span, dve
 static void forbid_climbing(const walker *w, const barrier_list *contacts, dvec wish, double span,
                             dvec *move)
 {
-    if (rise_of(w, *move) <= positive_part(rise_of(w, wish)))
+    double top_rise = positive_part(rise_of(w, wish));
+    if (rise_of(w, *move) <= top_rise)
         return;
     barrier_list upright;
     upright.count = 0;
     add_upright(w, SIDE_STEEP, wish, span, &upright);
     add_upright(w, SIDE_LEDGE, wish, span, &upright);
     dvec checked, lower;
-    if (upright.count > 0 && find_allowed(w, &upright, wish, &checked) &&
-        find_allowed(w, contacts, checked, &lower))
+    if (upright.count == 0 || !find_allowed(w, &upright, wish, &checked) ||
+        !find_allowed(w, contacts, checked, &lower))
+        return;
+    *move = lower;
+
+    // Another wall may have turned the move back into the slope, and up their crease.
+    if (rise_of(w, lower) <= top_rise)
+        return;
+    for (int k = 0; k < contacts->count; k++)
+        upright.items[upright.count++] = contacts->items[k];
+    if (find_allowed(w, &upright, checked, &lower))
         *move = lower;
 }
 

@@ -200,14 +200,20 @@ static inline NAME(level) * make_cave(rng *r, double roughness, vec *middle)
     return level;
 }
 
-/// Some movers are just as wide as the passages.
-static inline const char *wander_in_cave(wanderer *w, carom_shape_kind kind, int seed, long moves)
+/// Some movers are just as wide as the passages. The caller destroys the cave.
+static inline NAME(level) * enter_cave(wanderer *w, carom_shape_kind kind, int seed)
 {
     w->random = (rng){(uint64_t)seed};
     w->radius = seed % 4 == 0 ? 0.5f : random_between(&w->random, 0.1, 0.45);
     w->mover = NAME(mover_make)(wanderer_shape(kind, w->radius), vec_splat(0));
     NAME(level) *cave = make_cave(&w->random, seed % 2 ? 0.3 : 0, &w->mover.position);
     w->level = cave;
+    return cave;
+}
+
+static inline const char *wander_in_cave(wanderer *w, carom_shape_kind kind, int seed, long moves)
+{
+    NAME(level) *cave = enter_cave(w, kind, seed);
     const char *fault = wander(w, moves);
     NAME(level_destroy)(cave);
     return fault;
