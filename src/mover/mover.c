@@ -13,8 +13,7 @@ enum { MAX_STRIDES = 16 };
 // Rounding may leave an overlap, and the push that mends it must be rounded in turn.
 enum { MAX_ROUNDINGS = 3 };
 
-// A box's corner can spend all its legs rattling between two edges, of which it feels one at a
-// time.
+// A box can spend all its legs rattling between two edges, of which it feels one at a time.
 static const double rattle_in_skins = 16;
 
 static void begin(walker *w, const scene *s, const mover_def *def, const mover *m, vec move)

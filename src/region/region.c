@@ -1,6 +1,11 @@
 // Making a region of planes, and reading it back.
 #include "region/planes.h"
 
+static vec round_normal(dvec normal, double length)
+{
+    return narrow(dvec_scale(normal, 1 / length));
+}
+
 carom_status add_plane(plane_list *list, dvec normal, double offset)
 {
     // A normal that is already a rounded unit is kept, so that a region's planes make it again.
@@ -8,18 +13,18 @@ carom_status add_plane(plane_list *list, dvec normal, double offset)
     if (fabs(length - 1) <= 0x1p-24)
         length = 1;
     double reach = DIM * (double)CAROM_MAX_MAGNITUDE * length;
-    vec unit = narrow(dvec_scale(normal, 1 / length));
     if (offset < -reach)
         return CAROM_ERROR_EMPTY_REGION;
     if (offset < reach)
-        list->planes[list->count++] = (plane){unit, to_float(offset / length)};
+        list->planes[list->count++] =
+            (plane){round_normal(normal, length), to_float(offset / length)};
     return CAROM_OK;
 }
 
 void add_plane_through(plane_list *list, dvec normal, dvec point)
 {
     // Rounding outwards keeps a box of no thickness from turning inside out.
-    vec rounded = narrow(dvec_scale(normal, 1 / dvec_length(normal)));
+    vec rounded = round_normal(normal, dvec_length(normal));
     list->planes[list->count++] = (plane){rounded, float_at_least(dvec_dot(widen(rounded), point))};
 }
 
