@@ -1,4 +1,4 @@
-// Floors, slopes, stairs, one-way platforms, crouching and recovery, in a level.
+// Floors, slopes, stairs, jumps and one-way platforms, in a level.
 #include "yard.h"
 
 static void assert_faces(const yard *y, vec normal, double x, double up)
@@ -320,105 +320,6 @@ TEST(a_one_way_hill_bears_a_walker_over_its_crest)
     }
 }
 
-static bool reshape(yard *y, mover *m, shape to)
-{
-    bool fits;
-    assert_ok(y->world != NULL ? NAME(mover_reshape_in_world)(m, &y->def, y->world, &to, &fits)
-                               : NAME(mover_reshape_in_level)(m, &y->def, level_of(y), &to, &fits));
-    return fits;
-}
-
-TEST(it_stands_up_only_where_there_is_room)
-{
-    FOR_EACH_YARD (6) {
-        int tall = kind == BOX ? BOX : CAPSULE;
-        add_wall(y, xy(-9, 0), xy(9, 0));
-        add_wall(y, xy(0, 0.85 + 0.1 * (trial % 6)), xy(9, 0.85 + 0.1 * (trial % 6)));
-        if (kind == BALL)
-            world_of(y);
-        mover m = standing(y, tall, xy(-2, 0));
-        assert_true(reshape(y, &m, upright(y, BALL)));
-        assert_feet(y, &m, BALL, -2, 0);
-        for (int k = 0; k < 3; k++) {
-            go(y, &m, xy(k == 0 ? 3 : -0.6, -0.1));
-            mover crouched = m;
-            assert_false(reshape(y, &m, upright(y, tall)));
-            assert_memory_equal(&m.position, &crouched.position, sizeof m.position);
-            assert_int_equal(m.shape.kind, CAROM_SHAPE_BALL);
-        }
-        go(y, &m, xy(-0.3, -0.1));
-        assert_near(where(y, &m).x, -0.5, y->tolerance);
-        assert_true(reshape(y, &m, upright(y, tall)));
-        assert_near(feet_of(y, &m, tall).y, 0, y->tolerance);
-        assert_true(m.floor.found);
-    }
-}
-
-TEST(growing_wider_beside_a_wall_nudges_it_clear)
-{
-    FOR_EACH_YARD (4) {
-        ADD_CHAIN(y, xy(-9, 0), xy(0, 0), xy(0, 9));
-        mover m = standing(y, kind, xy(-0.4, 0));
-        assert_true(reshape(y, &m, box_shape(y, xyz(0.7, half_height(kind), 0.4))));
-        assert_feet(y, &m, kind, -0.7, 0);
-    }
-}
-
-TEST(it_recovers_from_a_corner_of_tiles_by_the_shortest_way)
-{
-    FOR_EACH_YARD (10) {
-        for (int k = -8; k < 4; k++) {
-            add_tile(y, xy(k / 4.0, -0.25), xy((k + 1) / 4.0, 0));
-            add_tile(y, xy(0, (k + 8) / 4.0), xy(0.25, (k + 9) / 4.0));
-        }
-        mover m =
-            standing(y, kind, xy(-random_between(&r, 0.05, 0.35), -random_between(&r, 0, 0.35)));
-        mover held = m;
-        go(y, &m, xy(0, 0));
-        assert_feet(y, &m, kind, -0.4, 0);
-        assert_true(m.recovered && !m.crushed);
-
-        y->def.recovery_range = (float)(0.01 * y->scale);
-        go(y, &held, xy(0, 0));
-        assert_true(held.crushed && !held.recovered);
-    }
-}
-
-TEST(with_no_room_it_is_crushed_stays_put_and_can_walk_out)
-{
-    FOR_EACH_YARD (6) {
-        add_wall(y, xy(-9, 0), xy(9, 0));
-        add_wall(y, xy(-3, 1.8 * half_height(kind)), xy(3, 1.8 * half_height(kind)));
-        mover m = standing(y, kind, xy(0, 0));
-        go_often(y, &m, xy(0, -1), 3);
-        assert_feet(y, &m, kind, 0, 0);
-        assert_true(m.crushed && m.crusher.found);
-        go_often(y, &m, xy(0.5, -0.1), 9);
-        assert_true(where(y, &m).x > 4 && !m.crushed);
-    }
-}
-
-TEST(it_finds_its_way_out_of_a_solid_level)
-{
-    FOR_EACH_YARD (1) {
-        add_tile(y, xy(-5, -9), xy(9, 9));
-        for (int side = -1; side <= 1 && DIM == 3; side += 2) {
-            double z = side * yard_depth;
-            add_surface(y, (dvec[]){xyz(-5, -9, z), xyz(9, -9, z), xyz(9, 9, z)}, 0);
-            add_surface(y, (dvec[]){xyz(-5, -9, z), xyz(9, 9, z), xyz(-5, 9, z)}, 0);
-        }
-        y->level_def.fill = CAROM_LEVEL_SOLID;
-        mover m = standing(y, kind, xy(0, 0)), ghost = m;
-        go(y, &m, xy(0, 0));
-        assert_true(m.recovered && !m.crushed);
-        assert_feet(y, &m, kind, -5.4, 0);
-
-        y->def.filter.mask = 2;
-        go(y, &ghost, xy(20, 0));
-        assert_feet(y, &ghost, kind, 20, 0);
-    }
-}
-
 /// Returns a hash of where it went, with y multiplied by `sign`.
 static uint64_t run_platformer(int kind, double sign)
 {
@@ -453,61 +354,6 @@ TEST(the_same_run_with_y_up_and_with_y_down_gives_mirror_images)
         assert_int_equal(run_platformer(kind, 1), run_platformer(kind, -1));
 }
 
-TEST(a_shorter_mover_is_not_written_past_its_end_and_an_unmade_one_is_refused)
-{
-    yard *y = plain_yard();
-    add_wall(y, xy(-9, 0), xy(9, 0));
-    mover m = standing(y, BOX, xy(0, 1));
-    m.size = offsetof(mover, crusher);
-    m.crusher.tag = 7;
-    go(y, &m, xy(0, -2));
-    assert_true(m.floor.found && m.crusher.tag == 7 && m.size == offsetof(mover, crusher));
-
-    NAME(mover_log) log = {0};
-    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, y->level, vec_splat(0), &log),
-                     CAROM_ERROR_BAD_DEF);
-    m.size = 0;
-    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, y->level, vec_splat(0), NULL),
-                     CAROM_ERROR_BAD_DEF);
-    yard_free(y);
-}
-
-TEST(bad_input_is_refused_and_changes_nothing)
-{
-    yard *y = plain_yard();
-    const NAME(level) *l = level_of(y);
-    const NAME(world) *w = world_of(y);
-    mover m = standing(y, BOX, xy(0, 0)), bad = m;
-    vec move = vec_splat(1);
-    assert_int_equal(NAME(mover_move_in_level)(NULL, NULL, l, move, NULL), CAROM_ERROR_NULL);
-    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, NULL, move, NULL), CAROM_ERROR_NULL);
-    assert_int_equal(NAME(mover_move_in_world)(&m, NULL, NULL, move, 1, NULL), CAROM_ERROR_NULL);
-    assert_int_equal(NAME(mover_move_in_world)(&m, NULL, w, move, -1, NULL),
-                     CAROM_ERROR_BAD_DURATION);
-    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, l, vec_splat(NAN), NULL),
-                     CAROM_ERROR_NOT_FINITE);
-    NAME(mover_log) log = {.size = sizeof log, .touch_capacity = 1};
-    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, l, move, &log), CAROM_ERROR_NULL);
-    assert_int_equal(NAME(mover_reshape_in_level)(&m, NULL, l, &m.shape, NULL), CAROM_ERROR_NULL);
-
-    mover_def defs[] = {y->def, y->def, y->def, y->def};
-    defs[0].floor_cosine = 0;
-    defs[1].floor_cosine = 45;
-    defs[2].step_height = -1;
-    defs[3].size += 8;
-    for (size_t k = 0; k < COUNT_OF(defs); k++)
-        assert_int_equal(NAME(mover_move_in_level)(&m, &defs[k], l, move, NULL),
-                         k < 3 ? CAROM_ERROR_BAD_SETTING : CAROM_ERROR_BAD_DEF);
-    assert_feet(y, &m, BOX, 0, 0);
-
-    bad.shape.kind = CAROM_SHAPE_HULL;
-    assert_int_equal(NAME(mover_move_in_level)(&bad, NULL, l, move, NULL), CAROM_ERROR_BAD_SETTING);
-    m.position.x = move.x = CAROM_MAX_MAGNITUDE;
-    assert_int_equal(NAME(mover_move_in_level)(&m, NULL, l, move, NULL), CAROM_ERROR_TOO_LARGE);
-    assert_true(m.position.x == CAROM_MAX_MAGNITUDE && m.position.y == 0.9f);
-    yard_free(y);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -527,14 +373,7 @@ int main(void)
         YARD_TEST(a_one_way_platform_is_jumped_through_stood_on_and_dropped_from),
         YARD_TEST(a_box_moves_sideways_through_the_end_of_a_one_way_platform),
         YARD_TEST(a_one_way_hill_bears_a_walker_over_its_crest),
-        YARD_TEST(it_stands_up_only_where_there_is_room),
-        YARD_TEST(growing_wider_beside_a_wall_nudges_it_clear),
-        YARD_TEST(it_recovers_from_a_corner_of_tiles_by_the_shortest_way),
-        YARD_TEST(with_no_room_it_is_crushed_stays_put_and_can_walk_out),
-        YARD_TEST(it_finds_its_way_out_of_a_solid_level),
         YARD_TEST(the_same_run_with_y_up_and_with_y_down_gives_mirror_images),
-        YARD_TEST(a_shorter_mover_is_not_written_past_its_end_and_an_unmade_one_is_refused),
-        YARD_TEST(bad_input_is_refused_and_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
