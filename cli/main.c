@@ -51,6 +51,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    reserve_standard_streams();
     if (argc < 2) {
         print_overview(stderr);
         return EXIT_BAD_USAGE;

@@ -3,6 +3,7 @@
 #include "failure.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ typedef struct {
     const char *path;
     FILE *stream;
     char target[PATH_MAX];    // The path, with its links followed.
-    char temporary[PATH_MAX]; // Empty for a device or a pipe, which is written in place.
+    char temporary[PATH_MAX]; // Empty for what is written in place, such as a device or a pipe.
 } output_file;
 
 static output_file outputs[4];
@@ -71,30 +72,57 @@ static FILE *open_temporary(output_file *output, mode_t permissions)
     if (descriptor < 0)
         return NULL;
     memcpy(output->temporary, name, PATH_MAX);
+    // A new file's folder can be resolved only now, through the temporary.
+    if (realpath(output->temporary, name))
+        snprintf(output->target, PATH_MAX, "%.*s", (int)(strrchr(name, '.') - name), name);
     fchmod(descriptor, permissions); // Some file systems have none, which is no fault.
     return fdopen(descriptor, "wb");
+}
+
+/// A name such as /dev/stdout may lead to a file that the shell opened. To replace that would lose
+/// what it holds, and the report.
+static FILE *open_existing(output_file *output, const struct stat *file)
+{
+    if (!S_ISREG(file->st_mode))
+        return fopen(output->path, "wb");
+    struct stat own;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &own) == 0 && own.st_dev == file->st_dev &&
+            own.st_ino == file->st_ino)
+            return fdopen(dup(descriptor), "wb");
+    return open_temporary(output, file->st_mode & 0777);
+}
+
+static bool is_same_output(const output_file *a, const output_file *b)
+{
+    return strcmp(a->path, b->path) == 0 || (a->target[0] && strcmp(a->target, b->target) == 0);
+}
+
+void reserve_standard_streams(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0) // Opened the wrong way, so that using it still fails.
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
 FILE *open_output(const char *path)
 {
     if (!path)
         return NULL;
-    for (int i = 0; i < output_count; i++)
-        if (strcmp(outputs[i].path, path) == 0)
-            fail(path, 0, "named for two outputs");
+    if (strcmp(path, "-") == 0)
+        fail_usage(NULL, "\"-\" is standard input, so an output needs another name");
     if (output_count == COUNT_OF(outputs))
         fail(path, 0, "too many outputs");
     output_file *output = &outputs[output_count++];
     output->path = path;
     struct stat old;
-    if (stat(path, &old) != 0)
-        output->stream = open_temporary(output, default_permissions());
-    else if (S_ISREG(old.st_mode))
-        output->stream = open_temporary(output, old.st_mode & 0777);
-    else
-        output->stream = fopen(path, "wb");
+    output->stream = stat(path, &old) == 0 ? open_existing(output, &old)
+                                           : open_temporary(output, default_permissions());
     if (!output->stream)
         fail_to_write(path);
+    for (const output_file *other = outputs; other < output; other++)
+        if (is_same_output(other, output))
+            fail(path, 0, "named for two outputs");
     return output->stream;
 }
 

@@ -9,6 +9,9 @@
 /// Nine digits read back to the same float.
 #define EXACT "%.9g"
 
+/// Call it first. A file would otherwise take the number of a closed stream, and get its text.
+void reserve_standard_streams(void);
+
 /// Null for a null `path`. The stream belongs to this module.
 FILE *open_output(const char *path);
 

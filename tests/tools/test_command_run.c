@@ -184,6 +184,27 @@ TEST(a_failed_run_leaves_the_old_file_and_no_other)
     expect_failure(1, "carom run --bodies 1 >&-", "standard output: cannot write");
 }
 
+TEST(a_name_that_would_lose_an_output_is_refused)
+{
+    expect_failure(1, "carom run --steps 0 --trace twice --save ./twice", "named for two outputs");
+    expect_failure(2, "carom run --steps 0 --save -", "an output needs another name");
+    expect_output("echo twice* -*", "twice* -*\n");
+}
+
+TEST(a_trace_to_standard_output_is_added_to_the_shells_file)
+{
+    expect_output("echo old >all; carom run --bodies 1 --steps 0 --trace /dev/stdout >>all; "
+                  "grep -oE '^(old|step|Hash)' all",
+                  "old\nstep\nHash\n");
+}
+
+TEST(a_message_to_a_closed_stream_does_not_land_in_a_file)
+{
+    expect_output("set -- run --bodies 200 --steps 30 --check --ignore-walls --save; "
+                  "{ carom $@ open 2>&1; carom $@ closed 2>&-; } >log; cmp open closed",
+                  "");
+}
+
 // The shell would have a job in the background ignore Ctrl-C, so it is the signal that comes from
 // one.
 TEST(an_interrupted_run_leaves_no_file)
@@ -275,6 +296,9 @@ int main(void)
         cmocka_unit_test(the_check_follows_bodies_that_bounce_round_corners),
         cmocka_unit_test(the_check_counts_exactly_the_bodies_that_cross),
         cmocka_unit_test(a_failed_run_leaves_the_old_file_and_no_other),
+        cmocka_unit_test(a_name_that_would_lose_an_output_is_refused),
+        cmocka_unit_test(a_trace_to_standard_output_is_added_to_the_shells_file),
+        cmocka_unit_test(a_message_to_a_closed_stream_does_not_land_in_a_file),
         cmocka_unit_test(an_interrupted_run_leaves_no_file),
         cmocka_unit_test(a_full_disk_or_a_closed_pipe_leaves_no_file),
         cmocka_unit_test(a_body_past_the_largest_coordinate_leaves_the_trace),
