@@ -146,11 +146,18 @@ static void count_creepers(const world *w, const forest *f, uint32_t *sizes)
 
 static void mix_in(uint64_t *hash, uint64_t word) { *hash = scramble(*hash + word + 1); }
 
-footing gauge_footing(world *w, uint32_t number)
+/// Lists in `supports` the obstacles that a body touches, and returns its grain.
+static float find_footing(world *w, uint32_t number)
 {
     const body *b = &w->moving.bodies.items[number];
     float grain = grain_at(w->moving.legs.items[number].origin, b->extent);
     find_supports(w, number, touch_in_grains * grain + parting_gap * girth_of(w, b));
+    return grain;
+}
+
+footing gauge_footing(world *w, uint32_t number)
+{
+    float grain = find_footing(w, number);
     footing found = {.is_steady = true};
     for (size_t k = 0; k < w->nearby.supports.count; k++) {
         const support *s = &w->nearby.supports.items[k];
@@ -167,10 +174,27 @@ footing gauge_footing(world *w, uint32_t number)
     return found;
 }
 
+/// A force is from the start of the substep. Since then its obstacle may have slid away or broken.
+static bool still_stands_on(world *w, uint32_t number, uint64_t key)
+{
+    find_footing(w, number);
+    for (size_t k = 0; k < w->nearby.supports.count; k++)
+        if (serial_of(w->nearby.supports.items[k].key) == serial_of(key))
+            return true;
+    return false;
+}
+
 /// Lists the drowsy bodies' ids in `words`, in order.
 static void list_drowsy(world *w, const forest *f)
 {
     const body *bodies = w->moving.bodies.items;
+    for (size_t k = 0; k < w->warm_starts.count; k++) {
+        const warm_start *force = &w->warm_starts.items[k];
+        uint32_t number = force->is_static ? active_number(w, force->a) : CAROM_NO_INDEX;
+        if (number != CAROM_NO_INDEX && is_drowsy(f, number) &&
+            !still_stands_on(w, number, force->other))
+            add_traits(f, number, RESTLESS);
+    }
     for (uint32_t number = 0; number < set_active(&w->moving); number++)
         if (is_drowsy(f, number) && !gauge_footing(w, number).is_steady)
             add_traits(f, number, RESTLESS);

@@ -128,6 +128,38 @@ TEST(a_gentle_nudge_is_not_stopped_whenever_it_comes)
     }
 }
 
+TEST(a_crate_falls_whenever_a_trapdoor_slides_from_under_it)
+{
+    for (int delay = 0; delay < 8; delay++) {
+        crowd *c = shelves(NULL, CAROM_BODY_KINEMATIC, 1);
+        c->defs[FAR].friction = 0;
+        assert_ok(NAME(world_set_body)(c->world, c->ids[FAR], &c->defs[FAR]));
+        crowd_step(c, 100 + delay, tick);
+        assert_ok(NAME(world_set_velocity)(c->world, c->ids[FAR_SHELF], xy(3, 0)));
+        crowd_step(c, 128, tick);
+        assert_true(c->defs[FAR].position.y < -1);
+        crowd_destroy(c);
+    }
+}
+
+TEST(a_crate_falls_whenever_the_brick_under_it_is_shot)
+{
+    for (int delay = 1; delay < 72; delay++) {
+        crowd *c = crowd_create(NULL, NULL);
+        assert_ok(NAME(world_set_gravity)(c->world, xy(0, -10)));
+        crowd_add(c, crate(0, 0, 1));
+        body_def brick = block(-2, -1, 2, 0, 2, CAROM_BODY_STATIC);
+        body_def bullet = ball(xy(0, -3), xy(0, 3 / tick), 0.1f);
+        brick.response = bullet.response = CAROM_RESPONSE_REMOVE;
+        assert_ok(NAME(world_add_body)(c->world, &brick, NULL));
+        crowd_step(c, delay, tick);
+        assert_ok(NAME(world_add_body)(c->world, &bullet, NULL));
+        crowd_step(c, 64, tick);
+        assert_true(c->defs[0].position.y < -1);
+        crowd_destroy(c);
+    }
+}
+
 TEST(sleep_can_be_forbidden_to_a_world_or_a_body)
 {
     carom_world_def def = carom_world_def_default();
@@ -199,6 +231,8 @@ int main(void)
         cmocka_unit_test(wedged_bodies_that_tremble_fall_asleep),
         cmocka_unit_test(a_large_island_does_not_wait_for_a_rare_body_that_creeps),
         cmocka_unit_test(a_gentle_nudge_is_not_stopped_whenever_it_comes),
+        cmocka_unit_test(a_crate_falls_whenever_a_trapdoor_slides_from_under_it),
+        cmocka_unit_test(a_crate_falls_whenever_the_brick_under_it_is_shot),
         cmocka_unit_test(sleep_can_be_forbidden_to_a_world_or_a_body),
         cmocka_unit_test(slow_free_flight_is_not_stopped),
         cmocka_unit_test(a_gentle_slide_is_not_stopped_however_short_the_steps),
