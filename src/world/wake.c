@@ -18,10 +18,14 @@ static void stir(world *w, carom_body id)
     }
 }
 
-/// The same, but this body must come to rest afresh, and its island waits for it.
+/// The same, but they must come to rest afresh. This body may leave at once, and what it held would
+/// not gather speed in time to be seen to move.
 static void startle(world *w, carom_body id)
 {
+    size_t first = w->sleep.stirred.count;
     stir(w, id);
+    for (size_t k = first; k < w->sleep.stirred.count; k++)
+        repose_of(w, w->sleep.stirred.items[k])->survey = 0;
     if (slot_of(id) < w->sleep.reposes.count)
         repose_of(w, id)->survey = 0;
 }
@@ -128,7 +132,7 @@ void wake_struck(world *w)
         return;
     for (uint32_t number = set_active(&w->moving); number < set_count(&w->moving); number++)
         if (UNLIKELY(w->moving.tracks.items[number].spent != 0))
-            stir(w, w->moving.bodies.items[number].id);
+            startle(w, w->moving.bodies.items[number].id);
 }
 
 bool finish_stirred(world *w, float time)

@@ -61,6 +61,30 @@ TEST(a_stack_falls_when_its_support_goes_and_no_other_wakes)
     }
 }
 
+/// Gravity leans by two degrees, so at first they slide more slowly than a body at rest may move.
+TEST(crates_slide_on_when_their_chock_goes)
+{
+    for (int way = 0; way < 3; way++) {
+        crowd *c = crowd_create(NULL, NULL);
+        assert_ok(NAME(world_set_gravity)(c->world, xy(-0.35, -10)));
+        body_def slider = crate(2, 0, 1), chock = crate(0, 0, 1);
+        slider.friction = 0;
+        chock.kind = way == 0 ? CAROM_BODY_STATIC : CAROM_BODY_DYNAMIC;
+        for (; c->count < 2; slider.position.x--)
+            crowd_add(c, slider);
+        carom_body id;
+        assert_ok(NAME(world_add_body)(c->world, &chock, &id));
+        crowd_add(c, block(-99, -1, 9, 0, 9, CAROM_BODY_STATIC));
+        step_until_asleep(c, way == 0 ? 2 : 3);
+        crowd_step(c, 6, tick);
+        assert_ok(way < 2 ? NAME(world_remove_body)(c->world, id)
+                          : NAME(world_apply_impulse)(c->world, id, xy(-20, 1)));
+        crowd_step(c, 128, tick);
+        assert_near(c->defs[0].velocity.x, -0.7, 0.05);
+        crowd_destroy(c);
+    }
+}
+
 TEST(a_body_falls_through_a_disabled_surface)
 {
     test_level *floor = flat_level(false, 20, 2, 0);
@@ -274,6 +298,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pile_wakes_with_its_load),
         cmocka_unit_test(a_stack_falls_when_its_support_goes_and_no_other_wakes),
+        cmocka_unit_test(crates_slide_on_when_their_chock_goes),
         cmocka_unit_test(a_body_falls_through_a_disabled_surface),
         cmocka_unit_test(
             a_crate_that_is_stacked_just_after_a_long_step_falls_when_its_support_goes),
