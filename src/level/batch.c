@@ -34,6 +34,15 @@ static carom_status check_batch(const cast_list *b)
     return CAROM_OK;
 }
 
+/// A thread that would get no task is not worth starting. A count that is refused stays as it is.
+static carom_threads threads_for(const carom_threads *offered, uint32_t tasks)
+{
+    carom_threads threads = offered != NULL ? *offered : (carom_threads){0};
+    if (threads.count > tasks && threads.count <= MAX_THREADS)
+        threads.count = tasks;
+    return threads;
+}
+
 carom_status NAME(level_cast_balls)(const level *l, const vec *starts, const vec *moves,
                                     const float *radii, size_t count, const carom_filter *filter,
                                     const carom_threads *threads, NAME(hit) * hits)
@@ -42,8 +51,9 @@ carom_status NAME(level_cast_balls)(const level *l, const vec *starts, const vec
     TRY(check_batch(&b));
     heap h = l->heap; // A copy, so that the level is only read.
     task_runner runner;
-    TRY(runner_init(&h, &runner, threads != NULL ? *threads : (carom_threads){0}));
-    run_tasks(&runner, cast_run, &b, (uint32_t)((count + CASTS_PER_TASK - 1) / CASTS_PER_TASK));
+    uint32_t tasks = (uint32_t)((count + CASTS_PER_TASK - 1) / CASTS_PER_TASK);
+    TRY(runner_init(&h, &runner, threads_for(threads, tasks)));
+    run_tasks(&runner, cast_run, &b, tasks);
     runner_release(&h, &runner);
     return CAROM_OK;
 }

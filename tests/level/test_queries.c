@@ -363,10 +363,11 @@ static carom_status list_long(const level *l, uint32_t length)
     const bounds everything = {vec_splat(-INFINITY), vec_splat(INFINITY)};
     const carom_threads two = {.count = 2};
     const vec start = {.x = 0}, move = {.x = 1024};
-    NAME(hit) hits[3];
+    static const vec zeros[1024]; // Enough to call for a pool.
+    static NAME(hit) hits[COUNT_OF(zeros)];
     uint32_t found[3];
     size_t hit_count, count;
-    TRY(NAME(level_cast_rays)(l, &start, &move, 1, NULL, &two, hits));
+    TRY(NAME(level_cast_rays)(l, zeros, zeros, COUNT_OF(zeros), NULL, &two, hits));
     TRY(NAME(level_cast_ray_all)(l, start, move, NULL, hits, 3, &hit_count));
     TRY(NAME(level_query_box)(l, everything, NULL, found, 3, &count));
     assert_true(hit_count == length && count == length);
@@ -375,6 +376,23 @@ static carom_status list_long(const level *l, uint32_t length)
         assert_true(hits[k].safe_position.x < (float)k + 1 && hits[k].safe_position.x > k + 0.999);
     }
     return CAROM_OK;
+}
+
+TEST(a_short_batch_starts_no_pool)
+{
+    soup s = fence(3);
+    allocation_log log = {0};
+    carom_level_def def = carom_level_def_default();
+    def.allocator = logged_allocator(&log);
+    level *l = NULL;
+    assert_ok(try_to_build_soup(&s, def, &l));
+    log.fail_at = log.calls + 1;
+    const vec start = {.x = 0}, move = {.x = 1024};
+    NAME(hit) hit;
+    assert_ok(NAME(level_cast_rays)(l, &start, &move, 1, NULL, &(carom_threads){.count = 8}, &hit));
+    assert_true(hit.found);
+    NAME(level_destroy)(l);
+    free(s.surfaces);
 }
 
 TEST(long_lists_are_counted_whole_and_each_failed_allocation_is_reported)
@@ -445,6 +463,7 @@ int main(void)
         cmocka_unit_test(visits_offer_whatever_a_moving_box_touches),
         cmocka_unit_test(switching_surfaces_gives_the_level_that_was_built_so),
         cmocka_unit_test(batches_give_what_single_casts_do_on_any_threads),
+        cmocka_unit_test(a_short_batch_starts_no_pool),
         cmocka_unit_test(long_lists_are_counted_whole_and_each_failed_allocation_is_reported),
         cmocka_unit_test(empty_level_finds_nothing_and_refuses_bad_queries_by_cause),
     };
