@@ -8,8 +8,7 @@ function(carom_compile_as_core target)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
     target_compile_definitions(${target} PRIVATE
-        CAROM_BUILDING $<$<BOOL:${CAROM_EMULATE_AVX512}>:CAROM_EMULATE_AVX512>
-        $<$<BOOL:${BUILD_SHARED_LIBS}>:CAROM_SHARED>)
+        CAROM_BUILDING $<$<BOOL:${BUILD_SHARED_LIBS}>:CAROM_SHARED>)
     foreach(set IN LISTS carom_instruction_sets)
         string(TOUPPER ${set} set)
         target_compile_definitions(${target} PRIVATE CAROM_HAS_${set})
@@ -31,6 +30,7 @@ set_target_properties(carom PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PR
 target_include_directories(carom INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(carom INTERFACE $<$<BOOL:${BUILD_SHARED_LIBS}>:CAROM_SHARED>)
+target_compile_definitions(carom PRIVATE $<$<BOOL:${CAROM_EMULATE_AVX512}>:CAROM_EMULATE_AVX512>)
 target_link_libraries(carom PUBLIC $<$<NOT:$<BOOL:${MSVC}>>:m>)
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
     find_package(Threads REQUIRED)
