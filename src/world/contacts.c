@@ -1,198 +1,9 @@
-// Finds the contacts of a substep, puts them in an order that depends only on ids, and applies the
-// solver's answer to the bodies.
+// Decides which of a substep's contacts hold, and applies the solver's answer to the bodies.
 #include "base/sort.h"
-#include "world/placed.h"
-#include "world/shape_pairs.h"
 #include "world/step.h"
-
-// Marks a static contact's second body until members are numbered.
-static const uint32_t no_body = UINT32_MAX;
-
-// An overlap deeper than this part of the girth is pushed out by moving the bodies, at no more
-// than that in a substep. A shallower one that bears a load is the soft solver's.
-static const float gentle_push = 0.25f;
 
 // A loaded contact that closes this much faster than at rest has been struck, and bounces.
 static const float blow_in_resting_speeds = 4;
-
-static void add_contact(world *w, contact c)
-{
-    contact_workspace *all = &w->contacts;
-    if (!allocated(w, array_push(&w->heap, &all->found, c)))
-        return;
-    uint32_t both[] = {c.a, c.b};
-    for (int k = 0; k < (c.b == no_body ? 1 : 2); k++)
-        if (all->ranks.items[both[k]] == 0 &&
-            allocated(w, array_push(&w->heap, &all->numbers, both[k])))
-            all->ranks.items[both[k]] = 1;
-}
-
-static void find_static_contacts(world *w, uint32_t number)
-{
-    const body *b = &w->moving.bodies.items[number];
-    if (w->moving.tracks.items[number].crowded)
-        return;
-    float grain = measure_leg(w, &w->moving.legs.items[number], b->extent).grain;
-    float stand_off = gap_in_grains * grain;
-    find_supports(w, number, contact_margin(w, b) + 2 * stand_off);
-    for (size_t k = 0; k < w->nearby.supports.count; k++) {
-        const support *s = &w->nearby.supports.items[k];
-        if (responds_by(w, b, CAROM_RESPONSE_REMOVE)) {
-            if (s->gap < -overlap_in_grains * grain)
-                schedule_hit(w, number, (obstacle_hit){s->obstacle, true, 0});
-            continue;
-        }
-        placed owner = place_body(w, s->obstacle.owner, 0);
-        bool moves = vec_magnitude(owner.velocity) > 0;
-        add_contact(w, (contact){.a = number,
-                                 .b = no_body,
-                                 .normal = narrow(s->normal),
-                                 .gap = (float)(s->gap - stand_off),
-                                 .slack = stand_off,
-                                 .push_speed = resting_speed(w, girth_of(w, b)),
-                                 .holds = min_float(b->restitution, s->restitution) < 1,
-                                 .carrier = moves ? s->obstacle.owner.number : no_body,
-                                 .friction = friction_between(w, b, owner.body),
-                                 .other = s->key});
-    }
-}
-
-static void find_pair_contact(world *w, carom_pair pair)
-{
-    const body *bodies = w->moving.bodies.items;
-    const leg *legs = w->moving.legs.items;
-    bool in_order = bodies[pair.a].id < bodies[pair.b].id;
-    uint32_t i = in_order ? pair.a : pair.b, j = in_order ? pair.b : pair.a;
-    const body *a = &bodies[i], *b = &bodies[j];
-
-    dvec offset = dvec_between(legs[j].origin, legs[i].origin);
-    bool is_fatal = either_is_spent_by_impact(w, a, b);
-    bool inelastic = (a->restitution < 1 || b->restitution < 1) && !is_fatal;
-    float rounding = overlap_in_grains * grain_at(legs[i].origin, a->extent + b->extent);
-    float margin = inelastic ? contact_margin(w, a) + contact_margin(w, b) : -rounding;
-    double reach = (double)a->extent + b->extent + max_float(margin, 0);
-    if (dvec_dot(offset, offset) > reach * reach || !bodies_can_meet(w, a, b) ||
-        max_size(i, j) >= set_active(&w->moving) || either_is_crowded(w, i, j))
-        return;
-    pair_gap apart = measure_pair(w, a, b, offset);
-    if (apart.gap >= margin)
-        return;
-    if (is_fatal) {
-        allocated(w, array_push(&w->heap, &w->contacts.fatal, (carom_pair){i, j}));
-        return;
-    }
-    add_contact(w,
-                (contact){.a = i,
-                          .b = j,
-                          .normal = narrow(apart.normal),
-                          .gap = (float)apart.gap,
-                          .slack = rounding / 2,
-                          .push_speed = resting_speed(w, min_float(girth_of(w, a), girth_of(w, b))),
-                          .holds = inelastic,
-                          .carrier = no_body,
-                          .friction = friction_between(w, a, b),
-                          .other = b->id});
-}
-
-static void find_contacts(world *w)
-{
-    contact_workspace *all = &w->contacts;
-    all->found.count = all->numbers.count = all->fatal.count = 0;
-    size_t count = set_count(&w->moving);
-    if (count > all->ranks.count) {
-        if (!allocated(w, array_reserve(&w->heap, &all->ranks, count)))
-            return;
-        memset(all->ranks.items + all->ranks.count, 0,
-               (count - all->ranks.count) * sizeof(uint32_t));
-        all->ranks.count = count;
-    }
-    for (size_t k = 0; k < w->nearby.leaning.count; k++)
-        find_static_contacts(w, w->nearby.leaning.items[k]);
-    sift_near_pairs(w);
-    for (size_t k = 0; k < w->close_pairs.count; k++) {
-        prefetch_pair(w, w->close_pairs.items, k, w->close_pairs.count);
-        find_pair_contact(w, w->close_pairs.items[k]);
-    }
-}
-
-/// Hands the bodies in deep overlaps to the crowd limit. If any is past it, nobody is a member.
-static bool thin_deep_contacts(world *w)
-{
-    enum { SUSPECTED = 2 };
-    contact_workspace *all = &w->contacts;
-    const body *bodies = w->moving.bodies.items;
-    w->heaps.suspects.count = 0;
-    for (size_t k = 0; k < all->found.count; k++) {
-        const contact *c = &all->found.items[k];
-        if (c->b == no_body || c->gap > -heaped_overlap * min_float(girth_of(w, &bodies[c->a]),
-                                                                    girth_of(w, &bodies[c->b])))
-            continue;
-        uint32_t both[] = {c->a, c->b};
-        for (int side = 0; side < 2; side++)
-            if (all->ranks.items[both[side]] != SUSPECTED &&
-                allocated(w, array_push(&w->heap, &w->heaps.suspects, both[side])))
-                all->ranks.items[both[side]] = SUSPECTED;
-    }
-    if (w->failure != CAROM_OK || !thin_heaps(w))
-        return false;
-    while (all->numbers.count > 0)
-        all->ranks.items[all->numbers.items[--all->numbers.count]] = 0;
-    return true;
-}
-
-static bool enrol_members(world *w)
-{
-    contact_workspace *all = &w->contacts;
-    all->members.count = 0;
-    if (!sort_by_id(w, &all->numbers) ||
-        !array_reserve(&w->heap, &all->members, all->numbers.count + 1))
-        return false;
-    all->members.items[all->members.count++] = (member){.inverse_mass = 0};
-    for (size_t k = 0; k < all->numbers.count; k++) {
-        uint32_t number = all->numbers.items[k];
-        const body *b = &w->moving.bodies.items[number];
-        all->ranks.items[number] = (uint32_t)all->members.count;
-        all->members.items[all->members.count++] =
-            (member){.velocity = w->moving.legs.items[number].velocity,
-                     .inverse_mass = b->inverse_mass,
-                     .gravity_scale = detail_of(w, b)->def.gravity_scale,
-                     .push_limit = gentle_push * girth_of(w, b)};
-    }
-    for (contact *c = all->found.items; c < all->found.items + all->found.count; c++) {
-        if (c->carrier != no_body &&
-            !array_push(&w->heap, &all->members,
-                        (member){.velocity = w->driven.legs.items[c->carrier].velocity}))
-            return false;
-        c->carrier = c->carrier != no_body ? (uint32_t)all->members.count - 1 : 0;
-    }
-    return true;
-}
-
-/// Sorts by the first member, then the second. A body's static contacts stay nearest first.
-static bool order_contacts(world *w)
-{
-    contact_workspace *all = &w->contacts;
-    size_t count = all->found.count;
-    word_array *words = &w->words, *spare = &w->spare_words;
-    all->list.count = 0;
-    if (!reserve_words(w, count) || !array_reserve(&w->heap, &all->list, count))
-        return false;
-    for (uint32_t k = 0; k < count; k++) {
-        contact *c = &all->found.items[k];
-        c->a = all->ranks.items[c->a];
-        c->b = c->b == no_body ? 0 : all->ranks.items[c->b];
-        words->items[k] = sort_word(c->b, k);
-    }
-    sort_by_high_half(words->items, spare->items, count);
-    for (size_t k = 0; k < count; k++) {
-        uint32_t place = (uint32_t)words->items[k];
-        words->items[k] = sort_word(all->found.items[place].a, place);
-    }
-    sort_by_high_half(words->items, spare->items, count);
-    for (size_t k = 0; k < count; k++)
-        all->list.items[all->list.count++] = all->found.items[(uint32_t)words->items[k]];
-    return true;
-}
 
 static const body *member_body(const world *w, uint32_t rank)
 {
@@ -275,10 +86,11 @@ static float heaviest_fall(const member *a, const member *b)
 
 /// Decides which contacts hold. An approach that neither a load nor gravity explains is left to be
 /// an impact, or to miss.
-static void choose_holds(world *w)
+static void choose_holds(void *context, size_t first, size_t end)
 {
+    const world *w = context;
     const member *members = w->contacts.members.items;
-    for (size_t k = 0; k < w->contacts.list.count; k++) {
+    for (size_t k = first; k < end; k++) {
         contact *c = &w->contacts.list.items[k];
         if (!c->holds)
             continue;
@@ -357,11 +169,10 @@ static void keep_warm_starts(world *w)
 static void solve_contacts(world *w)
 {
     contact_workspace *all = &w->contacts;
-    if (!allocated(w, enrol_members(w) && order_contacts(w) &&
-                          array_reserve(&w->heap, &w->warm_starts, all->list.count)))
+    if (!allocated(w, array_reserve(&w->heap, &w->warm_starts, all->list.count)))
         return;
     prepare_contacts(w);
-    choose_holds(w);
+    share_out(w, choose_holds, w, all->list.count);
     weigh_contacts(all, w->gravity);
     if (push_overlaps_apart(all))
         apply_pushes(w);
@@ -380,11 +191,7 @@ void settle_contacts(world *w)
 {
     contact_workspace *all = &w->contacts;
     w->pace = max_float(w->clock.duration, w->pace - w->clock.duration / 8);
-    find_contacts(w);
-    if (!w->heaps.are_thinned && thin_deep_contacts(w))
-        find_contacts(w);
-    w->stats.contacts += all->found.count;
-    if (w->failure == CAROM_OK && all->found.count > 0)
+    if (gather_contacts(w))
         solve_contacts(w);
     else if (w->failure == CAROM_OK)
         w->warm_starts.count = 0;

@@ -56,15 +56,24 @@ typedef struct {
     ARRAY(member_motion) motions;
     ARRAY(carom_pair) fatal; ///< Pairs that overlap, of which one is removed by any impact.
     ARRAY(member) members;
-    index_array numbers; ///< Of the members after 0, which are in order of id.
-    index_array ranks;   ///< For each moving body, its member; 0 for none.
+    index_array numbers;    ///< Of the members after 0, which are in order of id.
+    index_array ranks;      ///< For each moving body, its member; 0 for none.
+    index_array run_starts; ///< Of each member's contacts in `list`.
 } contact_workspace;
 
 enum { MINI_STEPS = 8 };
 
+// An overlap deeper than this part of the girth is pushed out by moving the bodies, at no more
+// than that in a substep. A shallower one that bears a load is the soft solver's.
+static const float gentle_push = 0.25f;
+
 #define settle_contacts NAME(settle_contacts)
 /// Gives bodies in contact the origins and velocities with which they rest or part gently.
 void settle_contacts(NAME(world) * w);
+
+#define gather_contacts NAME(gather_contacts)
+/// Fills `list`, `members` and `fatal`. Returns whether there is anything to solve.
+bool gather_contacts(NAME(world) * w);
 
 #define weigh_contacts NAME(weigh_contacts)
 /// Sets each member's inertia, and from that each contact's mass.

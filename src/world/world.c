@@ -119,6 +119,7 @@ void NAME(world_destroy)(world *w)
     array_release(h, &w->contacts.members);
     array_release(h, &w->contacts.numbers);
     array_release(h, &w->contacts.ranks);
+    array_release(h, &w->contacts.run_starts);
     array_release(h, &w->order);
     array_release(h, &w->spare);
     array_release(h, &w->words);
