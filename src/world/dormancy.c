@@ -128,6 +128,7 @@ void readmit_stirred(world *w)
         repose *r = repose_of(w, id);
         *r = (repose){.anchor = r->anchor,
                       .calm_time = r->calm_time,
+                      .is_doubted = r->is_doubted,
                       .survey = r->survey != 0 ? all->surveys : 0};
         w->words.items[k] = sort_word(ref_of(w, id).number, 0);
     }

@@ -1,4 +1,5 @@
-// Bodies at rest, which a step leaves alone. sleep.c puts them to sleep, and wake.c wakes them.
+// Bodies at rest, which a step leaves alone. islands.c finds them, sleep.c puts them to sleep, and
+// wake.c wakes them.
 //
 // Bodies that bear on each other are an island, and sleep and wake as one, so a sleeper rests only
 // on its own island and on obstacles. Sleepers are the last of the moving set and stay in its
@@ -21,12 +22,19 @@ typedef struct {
     float calm_time;
     uint32_t survey; ///< 0 if it must come to rest afresh.
     wakefulness state;
-    uint32_t next;                     ///< A slot. Each island is a ring.
+    bool is_doubted; ///< Its calm was begun again, as its island was out of balance.
+    uint32_t next;   ///< A slot. Each island is a ring.
     uint32_t first_force, force_count; ///< Its own warm starts, among the stored forces.
 } repose;
 
 /// Such a body behaves as one past the end of the list.
 static inline bool repose_is_blank(const repose *r) { return r->state == AWAKE && r->survey == 0; }
+
+/// The forces on an island from outside it, summed as vectors and as lengths.
+typedef struct {
+    dvec net;
+    double gross;
+} balance;
 
 enum { MAX_DISTURBANCES = 16 };
 
@@ -44,6 +52,7 @@ typedef struct {
     bounds extent;                         ///< Holds every sleeper.
     bounds disturbances[MAX_DISTURBANCES]; ///< Where obstacles may have changed.
     uint32_t disturbance_count;
+    ARRAY(balance) balances; ///< A survey's workspace, by the number of each island's root.
 } dormitory;
 
 // sleep.c
@@ -56,6 +65,10 @@ typedef struct {
     uint64_t hash;
     bool is_steady; ///< Nothing in it moves or crushes.
 } footing;
+
+#define list_touched NAME(list_touched)
+/// Lists in `supports` the obstacles that a body touches, and returns its grain.
+float list_touched(NAME(world) * w, uint32_t number);
 
 #define gauge_footing NAME(gauge_footing)
 /// Sums up the obstacles that a body touches, and how it touches them.

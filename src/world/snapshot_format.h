@@ -285,11 +285,13 @@ enum { REST_BYTES = 32 + 4 * DIM };
 
 _Static_assert(AWAKE == 0 && ASLEEP == 1 && STIRRED == 2, "these numbers are written");
 
+enum { DOUBTED_BIT = 1 << 8 };
+
 /// Its forces follow it.
 ALWAYS_INLINE void put_rest(writer *out, uint32_t place, const repose *r)
 {
     put_u32(out, place);
-    put_u32(out, r->state);
+    put_u32(out, r->state | (r->is_doubted ? DOUBTED_BIT : 0u));
     put_vec(out, r->anchor);
     put_float(out, r->calm_time);
     put_u32(out, r->survey);
@@ -301,7 +303,9 @@ ALWAYS_INLINE void put_rest(writer *out, uint32_t place, const repose *r)
 ALWAYS_INLINE repose take_rest(reader *in, uint32_t *place)
 {
     *place = take_u32(in);
-    repose r = {.state = (wakefulness)take_u32(in)};
+    uint32_t state = take_u32(in);
+    repose r = {.state = (wakefulness)(state & ~(uint32_t)DOUBTED_BIT),
+                .is_doubted = (state & DOUBTED_BIT) != 0};
     r.anchor = take_vec(in);
     r.calm_time = take_float(in);
     r.survey = take_u32(in);

@@ -118,8 +118,9 @@ static void mix_sleep(uint64_t *hash, const dormitory *all)
         const repose *r = &all->reposes.items[place];
         if (repose_is_blank(r))
             continue;
-        const uint64_t words[] = {place,     r->footing, float_bits(r->calm_time),
-                                  r->survey, r->state,   r->next};
+        const uint64_t words[] = {place,        r->footing, float_bits(r->calm_time),
+                                  r->survey,    r->state,   r->next,
+                                  r->is_doubted};
         for (size_t k = 0; k < sizeof words / sizeof *words; k++)
             mix(hash, words[k]);
         mix_vec(hash, r->anchor);

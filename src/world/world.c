@@ -102,6 +102,7 @@ void NAME(world_destroy)(world *w)
     array_release(h, &w->sleep.reposes);
     array_release(h, &w->sleep.forces);
     array_release(h, &w->sleep.stirred);
+    array_release(h, &w->sleep.balances);
     queue_release(h, &w->queue);
     array_release(h, &w->crew.views);
     tiling_release(h, &w->tiling);

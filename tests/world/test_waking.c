@@ -61,6 +61,30 @@ TEST(a_stack_falls_when_its_support_goes_and_no_other_wakes)
     }
 }
 
+/// They are never asleep before, so nothing wakes them. The chock goes at any time up to when they
+/// would be, and one that never sleeps stays for longer.
+TEST(crates_slide_on_when_their_chock_goes_before_they_sleep)
+{
+    for (int delay = 8; delay < 120; delay++) {
+        crowd *c = crowd_create(NULL, NULL);
+        assert_ok(NAME(world_set_gravity)(c->world, xy(-0.35, -10)));
+        body_def slider = crate(2, 0, 1), chock = crate(0, 0, 1);
+        slider.friction = 0;
+        chock.never_sleeps = delay % 2 == 0;
+        for (; c->count < 2; slider.position.x--)
+            crowd_add(c, slider);
+        carom_body id;
+        assert_ok(NAME(world_add_body)(c->world, &chock, &id));
+        crowd_add(c, block(-99, -1, 9, 0, 9, CAROM_BODY_STATIC));
+        crowd_step(c, delay, tick);
+        assert_ok(NAME(world_apply_impulse)(c->world, id, xy(-20, 1)));
+        crowd_step(c, 64, tick);
+        for (size_t k = 0; k < 2; k++)
+            assert_near(c->defs[k].velocity.x, -0.35, 0.05);
+        crowd_destroy(c);
+    }
+}
+
 /// Gravity leans by two degrees, so at first they slide more slowly than a body at rest may move.
 TEST(crates_slide_on_when_their_chock_goes)
 {
@@ -299,6 +323,7 @@ int main(void)
         cmocka_unit_test(a_pile_wakes_with_its_load),
         cmocka_unit_test(a_stack_falls_when_its_support_goes_and_no_other_wakes),
         cmocka_unit_test(crates_slide_on_when_their_chock_goes),
+        cmocka_unit_test(crates_slide_on_when_their_chock_goes_before_they_sleep),
         cmocka_unit_test(a_body_falls_through_a_disabled_surface),
         cmocka_unit_test(
             a_crate_that_is_stacked_just_after_a_long_step_falls_when_its_support_goes),
