@@ -1,4 +1,4 @@
-// The stops of the tour that need no world.
+// The stops of the tour for shapes, levels and the mover.
 #pragma once
 
 #include "props.h"
@@ -19,6 +19,14 @@ static void visit_shapes(tour *t)
         CHECK(NAME(shapes_collide)(&a, at_a, &b, at_b, &manifold));
         note_words(t, manifold.points, manifold.count * sizeof(vec));
         note_words(t, manifold.depths, manifold.count * sizeof(float));
+
+        bool overlap, inside;
+        bounds box;
+        CHECK(NAME(shapes_overlap)(&a, at_a, &b, at_b, &overlap));
+        CHECK(NAME(shape_contains)(&a, at_a, at_b.position, &inside));
+        CHECK(NAME(shape_get_bounds)(&a, at_a, &box));
+        note(t, overlap + 2u * inside);
+        NOTE(t, box);
 
         NAME(meeting) meeting;
         CHECK(NAME(shapes_meet)(&a, at_a, draw_vec(t, 3), &b, at_b, splat(0.5f), &meeting));
@@ -75,6 +83,15 @@ static void survey(tour *t, const NAME(level) * level)
         NAME(nearest) nearest;
         CHECK(NAME(level_find_nearest)(level, start.position, 2 * ROOM, NULL, &nearest));
         NOTE_FIELDS(t, nearest, distance, tag);
+
+        bool overlaps, blocked;
+        CHECK(NAME(level_overlaps_shape)(level, &s, start, NULL, &overlaps));
+        CHECK(NAME(level_cast_ray_any)(level, start.position, draw_vec(t, 4), NULL, &blocked));
+        note(t, overlaps + 2u * blocked);
+
+        uint32_t surfaces[MOST];
+        CHECK(NAME(level_query_box)(level, draw_box(t, ROOM, 1), NULL, surfaces, MOST, &count));
+        NOTE_LIST(t, surfaces, count);
     }
     NAME(hull_destroy)(hull);
 }
@@ -104,7 +121,17 @@ static void walk(tour *t, const NAME(level) * level)
         for (int frame = 0; frame < 60; frame++) {
             mover.drops = frame % 16 == 0;
             vec move = draw_near(t, upwards(-0.375f), 0.75f);
-            CHECK(NAME(mover_move_in_level)(&mover, &def, level, move, NULL));
+            NAME(mover_touch) touches[4];
+            NAME(mover_log) log = NAME(mover_log_default)();
+            log.touches = touches;
+            log.touch_capacity = 4;
+            CHECK(NAME(mover_move_in_level)(&mover, &def, level, move, &log));
+            for (size_t k = 0; k < at_most(log.touch_count, 4); k++)
+                NOTE_FIELDS(t, touches[k], fraction, velocity);
+            bool fits = false;
+            if (frame % 10 == 9)
+                CHECK(NAME(mover_reshape_in_level)(&mover, &def, level, &shapes[frame % 3], &fits));
+            note(t, fits);
             note_mover(t, &mover);
         }
     }
@@ -113,82 +140,9 @@ static void walk(tour *t, const NAME(level) * level)
 static void visit_casts(tour *t)
 {
     NAME(level) *level = make_level(t, ROOM, SHARDS);
+    CHECK(NAME(level_set_enabled)(level, (const uint32_t[]){13, 21, 34}, 3, false));
+    note(t, NAME(level_hash)(level));
     survey(t, level);
     walk(t, level);
     NAME(level_destroy)(level);
-}
-
-static void visit_regions(tour *t)
-{
-    enum { BOXES = 300, CORNERS = 16 };
-    NAME(region) *region = make_region(t);
-    bounds boxes[BOXES];
-    for (int k = 0; k < BOXES; k++) {
-        boxes[k] = draw_box(t, ROOM, 1);
-        NAME(clipped_segment) part;
-        CHECK(NAME(region_clip_segment)(region, boxes[k].min, draw_vec(t, ROOM), &part));
-        NOTE_FIELDS(t, part, enter, to);
-
-        vec triangle[] = {boxes[k].min, boxes[k].max, draw_vec(t, ROOM)}, clipped[CORNERS];
-        size_t count;
-        CHECK(NAME(region_clip_polygon)(region, triangle, 3, clipped, CORNERS, &count));
-        note_words(t, clipped, count * sizeof(vec));
-    }
-    uint32_t kept[BOXES];
-    size_t count;
-    CHECK(NAME(region_cull_boxes)(region, boxes, BOXES, kept, BOXES, &count));
-    EXPECT(count > 0 && count < BOXES);
-    note_words(t, kept, count * sizeof *kept);
-    NAME(region_destroy)(region);
-}
-
-/// Pairs come in no set order.
-static void note_pairs(tour *t, const carom_pair *pairs, size_t count)
-{
-    uint64_t sum = 0;
-    for (size_t k = 0; k < count; k++)
-        sum += mix((uint64_t)pairs[k].a << 32 | pairs[k].b);
-    EXPECT(count > 0);
-    note(t, sum);
-}
-
-static void follow_boxes(tour *t, const carom_broad_def *def)
-{
-    enum { BOXES = 500 };
-    NAME(box_set) * set;
-    uint32_t ids[BOXES];
-    CHECK(NAME(box_set_create)(def, &set));
-    for (int k = 0; k < BOXES; k++)
-        CHECK(NAME(box_set_add)(set, draw_box(t, ROOM, 0.75f), NULL, &ids[k]));
-    for (int frame = 0; frame < 6; frame++) {
-        for (int k = frame; k < BOXES; k += 10)
-            CHECK(NAME(box_set_move)(set, ids[k], draw_box(t, ROOM, 0.75f)));
-        const carom_pair_changes *changes;
-        CHECK(NAME(box_set_update)(set, &changes));
-        note_pairs(t, changes->began, changes->began_count);
-        note_pairs(t, changes->pairs, changes->pair_count);
-    }
-    NAME(box_set_destroy)(set);
-}
-
-static void visit_pairs(tour *t)
-{
-    enum { BOXES = 3000 };
-    static bounds boxes[BOXES];
-    for (int k = 0; k < BOXES; k++)
-        boxes[k] = draw_box(t, 32, k % 100 == 0 ? 8 : 0.5f);
-    carom_broad_def def = carom_broad_def_default();
-    def.simd = t->means.simd;
-    def.threads = t->means.threads;
-    NAME(broad) * broad;
-    const carom_pair *pairs;
-    size_t count;
-    CHECK(NAME(broad_create)(&def, &broad));
-    CHECK(NAME(broad_find_pairs)(broad, boxes, BOXES, &pairs, &count));
-    note_pairs(t, pairs, count);
-    CHECK(NAME(broad_find_pairs_between)(broad, boxes, NULL, 500, boxes + 500, NULL, BOXES - 500,
-                                         &pairs, &count));
-    note_pairs(t, pairs, count);
-    NAME(broad_destroy)(broad);
-    follow_boxes(t, &def);
 }

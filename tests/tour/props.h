@@ -118,10 +118,16 @@ static NAME(level) * make_level(tour *t, float half, uint32_t shards)
     return level;
 }
 
-static NAME(region) * make_region(tour *t)
+static carom_region_def region_def(const tour *t)
 {
     carom_region_def def = carom_region_def_default();
     def.simd = t->means.simd;
+    return def;
+}
+
+static NAME(region) * make_region(tour *t)
+{
+    const carom_region_def def = region_def(t);
     NAME(region) * region;
     CHECK(NAME(region_create_turned_box)(&def, splat(4), draw_pose(t, 2), &region));
     return region;

@@ -54,6 +54,12 @@ static inline void note_words(tour *t, const void *words, size_t size)
 
 #define NOTE(t, object) note_words(t, &(object), sizeof(object))
 
+/// Notes the length of a list, and as much of it as its array holds.
+#define NOTE_LIST(t, array, count)                                                                 \
+    (note(t, count), note_words(t, array, at_most((count) * sizeof *(array), sizeof(array))))
+
+static inline size_t at_most(size_t size, size_t limit) { return size < limit ? size : limit; }
+
 /// Notes a struct's fields from `first` to `last`.
 #define NOTE_FIELDS(t, object, first, last)                                                        \
     note_words(t, &(object).first,                                                                 \

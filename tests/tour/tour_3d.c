@@ -1,4 +1,4 @@
-// The tour in 3D, whose own stop is triangles and decals.
+// The tour in 3D, whose own stop is triangles, decals and views.
 #include <carom/carom3.h>
 
 #define DIM 3
@@ -38,7 +38,25 @@ static void visit_decals(tour *t)
     carom3_level_destroy(level);
 }
 
-void tour_3d(tour_means means, uint64_t hashes[STOP_COUNT])
+static void visit_views(tour *t)
 {
-    visit_all(means, visit_decals, hashes);
+    const carom_region_def def = region_def(t);
+    carom3_region *region;
+    const vec corners[] = {{-5, -3, -2}, {6, -1, -4}, {1, 7, -3}};
+    CHECK(carom3_region_create_polygon(&def, corners, 3, (vec){1, 0, 7}, &region));
+    use_region(t, region);
+    const carom3_view view = {{-3, 1, 2}, {5, -2, -1}, {0, 1, 0}, 0.75f, 0.5f, 0.125f, 9};
+    CHECK(carom3_region_create_view(&def, &view, &region));
+    use_region(t, region);
+    const float matrix[16] = {1.5f, 0.25f, 0, 0, -0.25f, 2, 0, 0, 0, 0, -1.25f, -1, 1, 0, 3, 5};
+    CHECK(carom3_region_create_frustum(&def, matrix, CAROM_DEPTH_MINUS_ONE_TO_ONE, &region));
+    use_region(t, region);
 }
+
+static void visit_3d(tour *t)
+{
+    visit_decals(t);
+    visit_views(t);
+}
+
+void tour_3d(tour_means means, uint64_t hashes[STOP_COUNT]) { visit_all(means, visit_3d, hashes); }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "geometry_stops.h"
+#include "pair_stops.h"
+#include "region_stops.h"
 
 static const float frame_time = 1.0f / 32;
 
@@ -10,11 +12,13 @@ typedef struct {
     uint64_t impacts, contacts, events, departures, sleepers;
 } tally;
 
-static NAME(world) * make_world(const tour *t, const NAME(level) * level)
+static NAME(world) * make_world(const tour *t, const NAME(level) * level, carom_broad_method broad)
 {
     carom_world_def def = carom_world_def_default();
     def.simd = t->means.simd;
     def.threads = t->means.threads;
+    def.broad = broad;
+    def.substeps = 2;
     def.impact_budget = 64;
     NAME(world) * world;
     CHECK(NAME(world_create)(&def, level, &world));
@@ -122,7 +126,8 @@ static void meddle(tour *t, NAME(world) * world, carom_body id, const NAME(hull)
     }
 }
 
-static void ask_world(tour *t, const NAME(world) * world, const NAME(hull) * hull)
+static void ask_world(tour *t, const NAME(world) * world, const NAME(hull) * hull,
+                      const NAME(region) * region)
 {
     enum { MOST = 16 };
     shape s = draw_shape(t, hull);
@@ -136,7 +141,16 @@ static void ask_world(tour *t, const NAME(world) * world, const NAME(hull) * hul
     carom_body ids[MOST];
     size_t count;
     CHECK(NAME(world_query_shape)(world, &s, start, NULL, ids, MOST, &count));
-    note_words(t, ids, (count < MOST ? count : MOST) * sizeof *ids);
+    NOTE_LIST(t, ids, count);
+    CHECK(NAME(world_query_point)(world, start.position, NULL, ids, MOST, &count));
+    NOTE_LIST(t, ids, count);
+    CHECK(NAME(world_query_region)(world, region, NULL, ids, MOST, &count));
+    NOTE_LIST(t, ids, count);
+
+    NAME(world_contact) contacts[MOST];
+    CHECK(NAME(world_collide_shape)(world, &s, start, NULL, contacts, MOST, &count));
+    for (size_t k = 0; k < at_most(count, MOST); k++)
+        NOTE_FIELDS(t, contacts[k], distance, normal);
 
     NAME(world_contact) nearest;
     bool found;
@@ -144,7 +158,26 @@ static void ask_world(tour *t, const NAME(world) * world, const NAME(hull) * hul
     NOTE_FIELDS(t, nearest, distance, normal);
 }
 
-/// Replaces a world by a new one that is restored from its snapshot.
+static void walk_in_world(tour *t, NAME(mover) * mover, const NAME(world) * world)
+{
+    const NAME(mover_def) def = walker_def();
+    NAME(mover_crossing) crossings[4];
+    NAME(mover_log) log = NAME(mover_log_default)();
+    log.crossings = crossings;
+    log.crossing_capacity = 4;
+    vec move = draw_near(t, upwards(-0.25f), 0.5f);
+    CHECK(NAME(mover_move_in_world)(mover, &def, world, move, frame_time, &log));
+    for (size_t k = 0; k < at_most(log.crossing_count, 4); k++)
+        NOTE_FIELDS(t, crossings[k], body, fraction);
+
+    bool fits;
+    shape stance = NAME(capsule)(upwards(draw_below(t, 2) ? 0.25f : 0.5f), 0.25f);
+    CHECK(NAME(mover_reshape_in_world)(mover, &def, world, &stance, &fits));
+    note(t, fits);
+    note_mover(t, mover);
+}
+
+/// Replaces a world by a copy of one that is restored from its snapshot, with the next broad phase.
 static NAME(world) *
     reload(tour *t, NAME(world) * world, const NAME(level) * level, const NAME(assets) * assets)
 {
@@ -152,9 +185,15 @@ static NAME(world) *
     size_t size;
     CHECK(NAME(world_save)(world, bytes, sizeof bytes, &size));
     note_words(t, bytes, size);
+    carom_world_def def = carom_world_def_default();
+    CHECK(NAME(world_get_def)(world, &def));
+    carom_broad_method broad = (def.broad + 1) % (CAROM_BROAD_BRUTE + 1);
     NAME(world_destroy)(world);
-    world = make_world(t, level);
-    CHECK(NAME(world_restore)(world, bytes, size, assets));
+    NAME(world) *restored =
+        make_world(t, level, DIM == 3 && broad == CAROM_BROAD_SECTORS ? CAROM_BROAD_BRUTE : broad);
+    CHECK(NAME(world_restore)(restored, bytes, size, assets));
+    CHECK(NAME(world_copy)(restored, &world));
+    NAME(world_destroy)(restored);
     return world;
 }
 
@@ -165,7 +204,7 @@ static void visit_world(tour *t)
     NAME(level) *crate = make_level(t, 1.5f, 0);
     NAME(hull) *hull = make_hull(t);
     NAME(region) *region = make_region(t);
-    NAME(world) *world = make_world(t, room);
+    NAME(world) *world = make_world(t, room, CAROM_BROAD_SWEEP);
     CHECK(NAME(world_set_gravity)(world, upwards(-20)));
     CHECK(NAME(world_set_bounds)(world, &(bounds){splat(-20), splat(20)}));
 
@@ -183,21 +222,18 @@ static void visit_world(tour *t)
     assets.regions = (const NAME(region) *[]){region};
     assets.level_count = assets.hull_count = assets.region_count = 1;
 
-    const NAME(mover_def) walker = walker_def();
     NAME(mover) mover = NAME(mover_make)(NAME(capsule)(upwards(0.25f), 0.25f), upwards(-5));
     tally seen = {0};
     for (int frame = 0; frame < FRAMES; frame++) {
         CHECK(NAME(world_move_body)(world, lift, upwards((float)frame / -8)));
         if (frame == FRAMES / 2)
             CHECK(NAME(world_shift_origin)(world, draw_vec(t, 1)));
-        if (frame % 20 == 19)
+        if (frame % 10 == 9)
             world = reload(t, world, room, &assets);
         step(t, world, &seen);
         note(t, NAME(world_hash)(world));
-        vec move = draw_near(t, upwards(-0.25f), 0.5f);
-        CHECK(NAME(mover_move_in_world)(&mover, &walker, world, move, frame_time, NULL));
-        note_mover(t, &mover);
-        ask_world(t, world, hull);
+        walk_in_world(t, &mover, world);
+        ask_world(t, world, hull, region);
         meddle(t, world, ids[draw_below(t, BODIES)], hull);
     }
     EXPECT(seen.impacts > 0 && seen.contacts > 0 && seen.events > 0);
@@ -216,7 +252,7 @@ static void visit_throng(tour *t)
 {
     enum { ACROSS = DIM == 2 ? 132 : 26, BODIES = ACROSS * ACROSS * (DIM == 2 ? 1 : ACROSS) };
     NAME(level) *room = make_level(t, ACROSS, 0);
-    NAME(world) *world = make_world(t, room);
+    NAME(world) *world = make_world(t, room, CAROM_BROAD_SWEEP);
     for (int i = 0; i < BODIES; i++) {
         float axes[3] = {0};
         for (int k = 0, rest = i; k < DIM; k++, rest /= ACROSS)
@@ -227,8 +263,7 @@ static void visit_throng(tour *t)
         CHECK(NAME(world_add_body)(world, &def, NULL));
     }
     tally seen = {0};
-    for (int frame = 0; frame < 2; frame++)
-        step(t, world, &seen);
+    step(t, world, &seen);
     EXPECT(seen.impacts > 100);
     note(t, NAME(world_hash)(world));
     NAME(world_destroy)(world);
