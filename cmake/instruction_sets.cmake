@@ -17,7 +17,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
         list(APPEND carom_flags_avx512 -Wa,-muse-unaligned-vector-move)
     endif()
     if(CAROM_EMULATE_AVX512)
-        set(carom_flags_avx512 -DCAROM_EMULATE_AVX512 -Wno-psabi)
+        set(carom_flags_avx512 -DCAROM_EMULATE_AVX512 -Wno-psabi -Os) # Quicker to compile.
     endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
     list(APPEND carom_instruction_sets neon)
