@@ -32,6 +32,7 @@ target_include_directories(carom INTERFACE
 target_compile_definitions(carom INTERFACE $<$<BOOL:${BUILD_SHARED_LIBS}>:CAROM_SHARED>)
 target_compile_definitions(carom PRIVATE $<$<BOOL:${CAROM_EMULATE_AVX512}>:CAROM_EMULATE_AVX512>)
 target_link_libraries(carom PUBLIC $<$<NOT:$<BOOL:${MSVC}>>:m>)
+target_link_options(carom PRIVATE $<$<BOOL:${MINGW}>:-static-libgcc>)
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
     find_package(Threads REQUIRED)
     target_link_libraries(carom PRIVATE Threads::Threads)
