@@ -1,6 +1,8 @@
 // Filing and searching. index_tuning.c chooses the tiers.
 #include "world/body_index.h"
 
+#include "base/deal.h"
+
 // Cell numbers are shifted to be positive, so that truncating rounds down.
 static const double middle_cell = 0x1p30;
 
@@ -211,13 +213,11 @@ static uint32_t zone_of(const body_index *index, uint32_t member)
 
 void index_renumber(body_index *index, uint32_t *order, uint32_t *starts)
 {
-    // Each zone's count goes two places on, and numbering brings its end one back.
     uint32_t zones = index->zoning.zone_mask + 1;
     memset(starts, 0, (zones + 2) * sizeof *starts);
     for (uint32_t member = 0; member < index->homes.count; member++)
         starts[zone_of(index, member) + 2]++;
-    for (uint32_t zone = 2; zone < zones + 2; zone++)
-        starts[zone] += starts[zone - 1];
+    sum_starts(starts, zones);
 
     bucket *buckets = index->buckets.items;
     for (uint32_t first = 0; first <= index->tiers[index->tier_count - 1].first_bucket; first++) {

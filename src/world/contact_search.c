@@ -1,6 +1,7 @@
 // Finds the contacts of a substep, and puts them in an order that depends only on ids.
 #include <stdatomic.h>
 
+#include "base/deal.h"
 #include "base/sort.h"
 #include "world/placed.h"
 #include "world/shape_pairs.h"
@@ -8,11 +9,6 @@
 
 // Marks a static contact's second body until members are numbered.
 static const uint32_t no_body = UINT32_MAX;
-
-static void add_contact(world *w, contact c)
-{
-    allocated(w, array_push(&w->heap, &w->contacts.found, c));
-}
 
 static void find_static_contacts(world *w, uint32_t number)
 {
@@ -31,16 +27,17 @@ static void find_static_contacts(world *w, uint32_t number)
         }
         placed owner = place_body(w, s->obstacle.owner, 0);
         bool moves = vec_magnitude(owner.velocity) > 0;
-        add_contact(w, (contact){.a = number,
-                                 .b = no_body,
-                                 .normal = narrow(s->normal),
-                                 .gap = (float)(s->gap - stand_off),
-                                 .slack = stand_off,
-                                 .push_speed = resting_speed(w, girth_of(w, b)),
-                                 .holds = min_float(b->restitution, s->restitution) < 1,
-                                 .carrier = moves ? s->obstacle.owner.number : no_body,
-                                 .friction = friction_between(w, b, owner.body),
-                                 .other = s->key});
+        contact c = {.a = number,
+                     .b = no_body,
+                     .normal = narrow(s->normal),
+                     .gap = (float)(s->gap - stand_off),
+                     .slack = stand_off,
+                     .push_speed = resting_speed(w, girth_of(w, b)),
+                     .holds = min_float(b->restitution, s->restitution) < 1,
+                     .carrier = moves ? s->obstacle.owner.number : no_body,
+                     .friction = friction_between(w, b, owner.body),
+                     .other = s->key};
+        allocated(w, array_push(&w->heap, &w->contacts.found, c));
     }
 }
 
@@ -230,18 +227,15 @@ static bool order_contacts(world *w)
     size_t count = all->found.count, runs = all->numbers.count;
     all->list.count = 0;
     if (!reserve_words(w, count) || !array_reserve(&w->heap, &all->list, count) ||
-        !array_reserve(&w->heap, &all->run_starts, runs + 3))
+        !clear_starts(&w->heap, &all->run_starts, runs + 1))
         return false;
-
-    // Each member's count goes two places on, and dealing brings its end one back.
-    uint32_t *starts = memset(all->run_starts.items, 0, (runs + 3) * sizeof *starts);
+    uint32_t *starts = all->run_starts.items;
     for (contact *c = all->found.items; c < all->found.items + count; c++) {
         if (!name_members(w, c))
             return false;
         starts[c->a + 2]++;
     }
-    for (size_t k = 2; k < runs + 3; k++)
-        starts[k] += starts[k - 1];
+    sum_starts(starts, runs + 1);
     for (uint32_t k = 0; k < count; k++)
         w->words.items[starts[all->found.items[k].a + 1]++] = sort_word(all->found.items[k].b, k);
     share_out(w, list_runs, w, runs);

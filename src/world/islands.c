@@ -211,10 +211,13 @@ static void check_balances(world *w, const forest *f)
     }
 }
 
-/// Lists the drowsy bodies' ids in `words`, in order.
+/// Keeps awake the islands on unsteady ground, and lists the drowsy bodies' ids in `words`, in
+/// order.
 static void list_drowsy(world *w, const forest *f)
 {
-    w->words.count = 0;
+    for (uint32_t number = 0; number < set_active(&w->moving); number++)
+        if (is_drowsy(f, number) && !gauge_footing(w, number).is_steady)
+            add_traits(f, number, RESTLESS);
     for (uint32_t number = 0; number < set_active(&w->moving); number++)
         if (is_drowsy(f, number))
             allocated(w, array_push(&w->heap, &w->words, w->moving.bodies.items[number].id));
@@ -222,14 +225,13 @@ static void list_drowsy(world *w, const forest *f)
         sort_by_high_half(w->words.items, w->spare_words.items, w->words.count);
 }
 
-static void check_support(world *w, const forest *f)
+static void unlist_restless(world *w, const forest *f)
 {
-    for (uint32_t number = 0; number < set_active(&w->moving); number++)
-        if (is_drowsy(f, number) && !gauge_footing(w, number).is_steady)
-            add_traits(f, number, RESTLESS);
-    list_drowsy(w, f);
-    if (w->words.count > 0)
-        check_balances(w, f);
+    size_t kept = 0;
+    for (size_t k = 0; k < w->words.count; k++)
+        if (is_drowsy(f, ref_of(w, w->words.items[k]).number))
+            w->words.items[kept++] = w->words.items[k];
+    w->words.count = kept;
 }
 
 forest find_drowsy_islands(world *w)
@@ -250,7 +252,9 @@ forest find_drowsy_islands(world *w)
     join_islands(w, &f);
     count_creepers(w, &f, f.parents + count);
     restart_agitated(w, &f);
-    check_support(w, &f);
     list_drowsy(w, &f);
+    if (w->words.count > 0)
+        check_balances(w, &f);
+    unlist_restless(w, &f);
     return f;
 }

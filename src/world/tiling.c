@@ -1,4 +1,5 @@
 // Decides whether tiles are worth it, deals a substep's work among them, and runs the two rounds.
+#include "base/deal.h"
 #include "world/step.h"
 
 // Smaller tiles even out the threads' loads and fit a nearer cache, and have more of their impacts
@@ -25,22 +26,6 @@ size_t tile_size(const world *w)
     return min_size(TILE_SHARES * (size_t)w->crew.share, count / (TILES_PER_THREAD * threads) + 1);
 }
 
-/// For a counting sort. Each tile's count goes two places on, and filling brings its end one back.
-static bool clear_starts(world *w, index_array *starts)
-{
-    size_t count = w->tiling.tile_count + 3;
-    if (!array_reserve(&w->heap, starts, count))
-        return false;
-    memset(starts->items, 0, count * sizeof *starts->items);
-    return true;
-}
-
-static void sum_starts(const tiling *all, uint32_t *starts)
-{
-    for (uint32_t k = 2; k <= all->tile_count + 2; k++)
-        starts[k] += starts[k - 1];
-}
-
 ALWAYS_INLINE uint32_t tile_of_pair(const world *w, carom_pair pair)
 {
     const uint16_t *zones = w->moving.index.zones.items;
@@ -52,12 +37,13 @@ static bool deal_pairs(world *w)
     tiling *all = &w->tiling;
     const carom_pair *pairs = w->near_pairs.items;
     size_t count = w->near_pairs.count;
-    if (!clear_starts(w, &all->pair_starts) || !array_reserve(&w->heap, &all->pairs, count))
+    if (!clear_starts(&w->heap, &all->pair_starts, all->tile_count + 1) ||
+        !array_reserve(&w->heap, &all->pairs, count))
         return false;
     uint32_t *starts = all->pair_starts.items;
     for (size_t k = 0; k < count; k++)
         starts[tile_of_pair(w, pairs[k]) + 2]++;
-    sum_starts(all, starts);
+    sum_starts(starts, all->tile_count + 1);
     for (size_t k = 0; k < count; k++)
         all->pairs.items[starts[tile_of_pair(w, pairs[k]) + 1]++] = pairs[k];
     return true;
@@ -73,13 +59,13 @@ static uint32_t tile_of_event(const world *w, event e)
 static bool deal_events(world *w)
 {
     tiling *all = &w->tiling;
-    if (!clear_starts(w, &all->event_starts) ||
+    if (!clear_starts(&w->heap, &all->event_starts, all->tile_count + 1) ||
         !array_reserve(&w->heap, &all->events, w->queue.added + 1))
         return false;
     uint32_t *starts = all->event_starts.items;
     FOR_EACH_WAITING (e, &w->queue)
         starts[tile_of_event(w, *e) + 2]++;
-    sum_starts(all, starts);
+    sum_starts(starts, all->tile_count + 1);
     FOR_EACH_WAITING (e, &w->queue)
         all->events.items[starts[tile_of_event(w, *e) + 1]++] = *e;
     return true;

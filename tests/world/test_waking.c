@@ -61,21 +61,29 @@ TEST(a_stack_falls_when_its_support_goes_and_no_other_wakes)
     }
 }
 
-/// They are never asleep before, so nothing wakes them. The chock goes at any time up to when they
-/// would be, and one that never sleeps stays for longer.
+/// Two frictionless crates behind a chock. Gravity leans by two degrees, so without it they at
+/// first slide more slowly than a body at rest may move.
+static crowd *chocked_crates(body_def chock, carom_body *chock_id)
+{
+    crowd *c = crowd_create(NULL, NULL);
+    assert_ok(NAME(world_set_gravity)(c->world, xy(-0.35, -10)));
+    body_def slider = crate(2, 0, 1);
+    slider.friction = 0;
+    for (; c->count < 2; slider.position.x--)
+        crowd_add(c, slider);
+    assert_ok(NAME(world_add_body)(c->world, &chock, chock_id));
+    crowd_add(c, block(-99, -1, 9, 0, 9, CAROM_BODY_STATIC));
+    return c;
+}
+
+/// The chock goes at any time around their falling asleep, or never sleeps and so keeps them awake.
 TEST(crates_slide_on_when_their_chock_goes_before_they_sleep)
 {
     for (int delay = 8; delay < 120; delay++) {
-        crowd *c = crowd_create(NULL, NULL);
-        assert_ok(NAME(world_set_gravity)(c->world, xy(-0.35, -10)));
-        body_def slider = crate(2, 0, 1), chock = crate(0, 0, 1);
-        slider.friction = 0;
+        body_def chock = crate(0, 0, 1);
         chock.never_sleeps = delay % 2 == 0;
-        for (; c->count < 2; slider.position.x--)
-            crowd_add(c, slider);
         carom_body id;
-        assert_ok(NAME(world_add_body)(c->world, &chock, &id));
-        crowd_add(c, block(-99, -1, 9, 0, 9, CAROM_BODY_STATIC));
+        crowd *c = chocked_crates(chock, &id);
         crowd_step(c, delay, tick);
         assert_ok(NAME(world_apply_impulse)(c->world, id, xy(-20, 1)));
         crowd_step(c, 64, tick);
@@ -85,20 +93,13 @@ TEST(crates_slide_on_when_their_chock_goes_before_they_sleep)
     }
 }
 
-/// Gravity leans by two degrees, so at first they slide more slowly than a body at rest may move.
 TEST(crates_slide_on_when_their_chock_goes)
 {
     for (int way = 0; way < 3; way++) {
-        crowd *c = crowd_create(NULL, NULL);
-        assert_ok(NAME(world_set_gravity)(c->world, xy(-0.35, -10)));
-        body_def slider = crate(2, 0, 1), chock = crate(0, 0, 1);
-        slider.friction = 0;
+        body_def chock = crate(0, 0, 1);
         chock.kind = way == 0 ? CAROM_BODY_STATIC : CAROM_BODY_DYNAMIC;
-        for (; c->count < 2; slider.position.x--)
-            crowd_add(c, slider);
         carom_body id;
-        assert_ok(NAME(world_add_body)(c->world, &chock, &id));
-        crowd_add(c, block(-99, -1, 9, 0, 9, CAROM_BODY_STATIC));
+        crowd *c = chocked_crates(chock, &id);
         step_until_asleep(c, way == 0 ? 2 : 3);
         crowd_step(c, 6, tick);
         assert_ok(way < 2 ? NAME(world_remove_body)(c->world, id)
