@@ -263,7 +263,8 @@ static void visit_throng(tour *t)
         CHECK(NAME(world_add_body)(world, &def, NULL));
     }
     tally seen = {0};
-    step(t, world, &seen);
+    for (int frame = 0; frame < 2; frame++)
+        step(t, world, &seen);
     EXPECT(seen.impacts > 100);
     note(t, NAME(world_hash)(world));
     NAME(world_destroy)(world);

@@ -175,8 +175,11 @@ TEST(threads_and_tiles_give_the_same_bits_in_every_kind_of_crowd)
     const struct {
         carom_threads threads;
         uint32_t share;
-    } ways[] = {
-        {{.count = 1}, 9}, {{.count = 2}, 100}, {{.count = 7}, 24}, {{5, run_backwards, NULL}, 7}};
+    } ways[] = {{{.count = 1}, 9},
+                {{.count = 2}, 100},
+                {{.count = 4}, 24},
+                {{.count = 7}, 24},
+                {{5, run_backwards, NULL}, 7}};
     for (throng_kind kind = 0; kind < THRONG_KINDS; kind++) {
         size_t tiled = 0;
         outcome serial = play_throng(kind, BODIES, (carom_threads){0}, BODIES, &tiled);
